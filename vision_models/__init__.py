@@ -3,18 +3,18 @@
 Frames are numpy arrays of uint8, rows × columns × (blue, green, red).
 """
 
-from ._advice import Advice, advise
-from ._art import face_svg
-from ._demo import DemoTray
-from ._dice_set import DiceError, DiceSet, Example
-from ._gallery import misfiled
-from ._pictures import PictureError, decode_picture, encode_jpeg, load_picture
-from ._printed import PRINTED_DICE, printed_dice
-from ._printout import printout
-from ._reader import Reader
-from ._seen import PIPS, SeenDie, Throw
-from ._shelf import DiceShelf
-from ._tracker import Tracker
+from .advice import Advice, advise
+from .art import face_svg
+from .demo import DemoTray
+from .dice_set import DiceError, DiceSet, Example
+from .gallery import misfiled
+from .pictures import PictureError, decode_picture, encode_jpeg, load_picture
+from .print_sheet import printout
+from .printed import PRINTED_DICE, printed_dice
+from .reader import Reader
+from .seen import PIPS, SeenDie, Throw
+from .shelf import DiceShelf
+from .tracker import Tracker
 
 __all__ = [
     "PIPS",

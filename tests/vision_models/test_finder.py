@@ -1,7 +1,7 @@
 import numpy as np
 
-from vision_models._finder import _in_bands
-from vision_models._network import Network
+from vision_models.finder import _in_bands
+from vision_models.network import Network
 
 
 def test_a_large_sheet_gives_the_same_output_in_bands_as_whole():

@@ -20,10 +20,10 @@ from tests.vision_models.stage import (
     plain_floor,
 )
 from vision_models import DiceError, DiceSet, Example, Reader, printed_dice
-from vision_models._cube import Cube, Lamp
-from vision_models._demo import pip_cube
-from vision_models.training import _clutter
-from vision_models.training._chance import Chance
+from vision_models.cube import Cube, Lamp
+from vision_models.demo import pip_cube
+from vision_models.training import clutter
+from vision_models.training.chance import Chance
 
 PLACES = [(170, 150), (320, 140), (470, 160), (180, 320), (330, 330), (480, 310)]
 
@@ -157,7 +157,7 @@ def test_an_empty_tray_and_a_hand_give_no_die_even_with_a_blank_face_in_play():
     assert full_reader().read(photo(hand=(320, 330))) == []
 
 
-@pytest.mark.parametrize("thing", [_clutter.token, _clutter.card, _clutter.hand])
+@pytest.mark.parametrize("thing", [clutter.token, clutter.card, clutter.hand])
 def test_coins_tokens_cards_and_fingers_give_no_die(thing):
     chance = Chance(1)
     for _ in range(4):

@@ -6,11 +6,11 @@ import numpy as np
 from click.testing import CliRunner
 
 from tests.vision_models.stage import pip_reader
-from vision_models.training import _shards
+from vision_models.training import shards
 from vision_models.training.__main__ import main
-from vision_models.training._chance import Chance
-from vision_models.training._dice import invent_die
-from vision_models.training._scenes import die_patch, scene
+from vision_models.training.chance import Chance
+from vision_models.training.dice import invent_die
+from vision_models.training.scenes import die_patch, scene
 
 
 def test_a_seed_always_draws_the_same_scene():
@@ -38,13 +38,13 @@ def test_side_n_of_an_invented_pip_die_shows_n_plus_one_pips_in_the_middle_of_it
 
 
 def test_drawing_twice_adds_different_shards(tmp_path, monkeypatch):
-    monkeypatch.setattr(_shards, "DICE_PER_SHARD", 2)
+    monkeypatch.setattr(shards, "DICE_PER_SHARD", 2)
     for _ in range(2):
         result = CliRunner().invoke(
             main, ["draw", str(tmp_path), "patches", "--shards", "1"], env={"DICE_PHOTOS": None}
         )
         assert result.exit_code == 0, result.output
-    pictures = _shards.load(tmp_path, "dice")["pictures"]
+    pictures = shards.load(tmp_path, "dice")["pictures"]
     assert pictures.shape == (4, 6, 2, 64, 64, 3)
     assert not np.array_equal(pictures[:2], pictures[2:])
 

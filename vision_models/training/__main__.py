@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import cv2
 
-from . import _checking, _harvest, _photos, _shards
+from . import checking, harvest, photo_sets
 
 _WEIGHTS = Path(__file__).parent.parent / "weights"
 _NETWORKS = ("finder", "identifier")
@@ -29,29 +29,31 @@ def main() -> None:
 @main.command()
 @_work
 @click.argument("kind", type=click.Choice(["scenes", "patches"]))
-@click.option("--shards", default=10, show_default=True, help="How many to add; each takes about 40 s.")
+@click.option(
+    "--shards", "count", default=10, show_default=True, help="How many to add; each takes about 40 s."
+)
 @_photos_option
-def draw(work: Path, kind: str, shards: int, photos: Path | None) -> None:
+def draw(work: Path, kind: str, count: int, photos: Path | None) -> None:
     """Draw more scenes for the finder, or patches for the identifier."""
     work.mkdir(parents=True, exist_ok=True)
-    backgrounds = _photos.backgrounds(photos) if photos else []
-    drawer, prefix = (_shards.draw_scenes, "scenes") if kind == "scenes" else (_shards.draw_patches, "dice")
+    backgrounds = photo_sets.backgrounds(photos) if photos else []
+    drawer, prefix = (shards.draw_scenes, "scenes") if kind == "scenes" else (shards.draw_patches, "dice")
     first = 1 + max((int(file.stem.split("-")[1]) for file in work.glob(f"{prefix}-*.npz")), default=-1)
-    with click.progressbar(range(first, first + shards), label=f"Drawing {kind}") as seeds:
+    with click.progressbar(range(first, first + count), label=f"Drawing {kind}") as seeds:
         for seed in seeds:
             drawer(work, seed, backgrounds)
 
 
-@main.command()
+@main.command("harvest")
 @_work
 @_photos_option
-def harvest(work: Path, photos: Path | None) -> None:
+def harvest_command(work: Path, photos: Path | None) -> None:
     """Add the installed finder's false alarms, and real dice cut out by the installed networks."""
     if not any(work.glob("scenes-*.npz")):
         raise click.ClickException(f"{work} has no scenes. Run `draw` first.")
     if photos:
-        _harvest.harvest_photos(work, photos)
-    _harvest.harvest_false_alarms(work)
+        harvest.harvest_photos(work, photos)
+    harvest.harvest_false_alarms(work)
 
 
 @main.command()
@@ -68,14 +70,14 @@ def train(work: Path, network: str, minutes: float, afresh: bool) -> None:
     try:
         import torch
 
-        from . import _finder, _identifier
+        from . import finder, identifier
     except ImportError:
         raise click.ClickException("Training needs PyTorch: pip install '.[train]'") from None
 
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     start = None if afresh else _WEIGHTS / f"{network}.onnx"
-    (_finder if network == "finder" else _identifier).train(work, minutes, start)
+    (finder if network == "finder" else identifier).train(work, minutes, start)
 
 
 @main.command()
@@ -95,7 +97,7 @@ def install(work: Path) -> None:
 @_photos_option
 def check(dice: int, photos: Path | None) -> None:
     """Measure the installed reader on new drawn pictures, and on photos that were held out of training."""
-    for name, tally in _checking.check(dice, photos):
+    for name, tally in checking.check(dice, photos):
         click.echo(f"{name}: {', '.join(f'{what} {number}' for what, number in tally.items())}")
 
 

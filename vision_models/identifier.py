@@ -1,0 +1,149 @@
+"""Looks closely at one spot: whether it is a die, exactly where, and what its face is like."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from . import layout
+from .arrays import Floats, Pixels
+from .cutout import PATCH_SPAN, Cutout
+from .finder import Spot
+from .network import Network
+
+# A crop that is off by more than any of these is cut again.
+_LOOSE_SHIFT = 0.06  # die edges
+_LOOSE_GROWTH = 0.1  # as a logarithm
+_LOOSE_TWIST = 0.11  # radians
+_PLAIN_MISFIT = 3  # times as much, which plain pips stand
+_MOST_CUTS = 3
+_TOUCHING = 1.3  # die edges between two faces
+_ONE_BODY = 0.55  # die edges; the middles of two cubes are never closer, even from a slanted camera
+# Marbling and glare make real pips look a little like some other mark, but not like another number.
+_OTHER_FACE_WEIGHT = 0.03
+_PLAIN_PIPS = 0.985  # a chance of one number of pips that further looks would not change
+_HOPELESS = 0.98  # a chance of being no die that a better crop does not mend
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """What the identifier makes of a spot, from one crop or from all four of its quarter turns."""
+
+    cutout: Cutout
+    outputs: Floats  # a row for each turn
+
+    @cached_property
+    def spot(self) -> Spot:
+        return self.cutout.spot
+
+    @cached_property
+    def kinds(self) -> Floats:
+        """The chances of no die, of 1 to 6 pips, and of any other face."""
+        odds = np.exp(self.outputs[:, layout.KIND].astype(float))
+        chances: Floats = (1 / len(odds) / odds.sum(1)) @ odds
+        return chances
+
+    @cached_property
+    def pips(self) -> tuple[int, float]:
+        """The likeliest number of pips, and its chance if this is a die and pips are expected."""
+        kinds = self.kinds.tolist()
+        counts = kinds[1 : layout.OTHER_FACE]
+        doubt = sum(counts) + kinds[layout.OTHER_FACE] * _OTHER_FACE_WEIGHT
+        return counts.index(max(counts)) + 1, max(counts) / (doubt + 1e-9)
+
+    @cached_property
+    def die_chance(self) -> float:
+        return 1 - float(self.kinds[layout.NO_DIE])
+
+    @property
+    def like_pips(self) -> bool:
+        return bool(self.kinds[1 : layout.OTHER_FACE].sum() > 0.5)
+
+    @cached_property
+    def plain_pips(self) -> bool:
+        return self.pips[1] * self.die_chance > _PLAIN_PIPS
+
+    @property
+    def embeddings(self) -> Floats:
+        """A unit vector for each turn."""
+        vectors = self.outputs[:, layout.EMBEDDING]
+        unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return unit
+
+    @property
+    def dark(self) -> bool:
+        return sum(self.outputs[:, layout.DARK].tolist()) > 0
+
+    @cached_property
+    def lean(self) -> complex:
+        """Radians by which the face tips away from the camera, as x + iy in the picture."""
+        leans = [complex(*row) * 1j**turns for turns, row in enumerate(self.outputs[:, layout.LEAN].tolist())]
+        return sum(leans) / len(leans) * cmath.rect(1, self.spot.angle)
+
+    @cached_property
+    def body(self) -> Spot:
+        """The middle of the cube behind the face, which is the same for every side of one die."""
+        depth = cmath.rect(math.sin(abs(self.lean)) * self.spot.edge / 2, cmath.phase(self.lean))
+        return Spot(self.spot.x - depth.real, self.spot.y - depth.imag, self.spot.edge, 0, 0)
+
+    def is_same_die(self, other: "Detection") -> bool:
+        distance = self.spot.distance(other.spot)
+        return distance < _TOUCHING and (
+            self.spot.overlaps(other.spot) or self.body.distance(other.body) < _ONE_BODY
+        )
+
+
+def _fitted(spot: Spot, output: list[float]) -> tuple[Spot, float]:
+    """Where the identifier says that the face is, and how far off `spot` was, with 1 for too far."""
+    shift, growth = complex(*output[layout.SHIFT]), output[layout.GROWTH]
+    twist = cmath.phase(complex(*output[layout.TWIST])) / 4
+    misfit = max(abs(shift) / _LOOSE_SHIFT, abs(growth) / _LOOSE_GROWTH, abs(twist) / _LOOSE_TWIST)
+    shift *= cmath.rect(spot.edge, spot.angle)
+    edge = spot.edge * math.exp(growth)
+    return Spot(spot.x + shift.real, spot.y + shift.imag, edge, spot.angle + twist, spot.score), misfit
+
+
+def _crop(cutout: Cutout) -> Floats:
+    return layout.normalised(cutout.upright(layout.CROP, layout.CROP_SPAN))
+
+
+class Identifier:
+    def __init__(self) -> None:
+        # Four crops at once take a quarter less time, and OpenCV sets a network up anew for each batch size.
+        self._one, self._four = Network("identifier"), Network("identifier")
+
+    def looks(self, picture: Pixels, spots: Sequence[Spot], cuts: int = _MOST_CUTS) -> list[Detection]:
+        """Look at each spot, moving it until it fits the face."""
+        cutouts = [Cutout.around(picture, spot) for spot in spots]
+        looks = []
+        for cutout, output in zip(cutouts, self._run([_crop(cutout) for cutout in cutouts]), strict=True):
+            spot, misfit = _fitted(cutout.spot, output.tolist())
+            look = Detection(cutout.moved_to(spot), output[None])
+            fits = misfit < (_PLAIN_MISFIT if look.plain_pips else 1)
+            done = fits or cuts == 1 or look.die_chance < 1 - _HOPELESS
+            looks += [look] if done else self.looks(picture, [spot], cuts - 1)
+        return looks
+
+    def all_round(self, look: Detection) -> Detection:
+        """The same look with all four turns, which is steadier and more work."""
+        if len(look.outputs) == 4:
+            return look
+        crop = _crop(look.cutout)
+        return Detection(
+            look.cutout, np.array(self._run([np.rot90(crop, turn, (1, 2)) for turn in range(4)]))
+        )
+
+    def describe(self, patch: Pixels) -> Detection:
+        """Look all round at a stored patch, which another model may have placed a little differently."""
+        middle = len(patch) / 2
+        return self.all_round(self.looks(patch, [Spot(middle, middle, len(patch) / PATCH_SPAN, 0, 1)])[0])
+
+    def _run(self, crops: list[Floats]) -> list[Floats]:
+        whole = len(crops) // 4 * 4
+        fours = [
+            row for start in range(0, whole, 4) for row in self._four(np.array(crops[start : start + 4]))
+        ]
+        return fours + [self._one(crop[None])[0] for crop in crops[whole:]]

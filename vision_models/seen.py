@@ -1,0 +1,34 @@
+"""What the reader reports."""
+
+from dataclasses import dataclass, field
+
+from .cutout import Cutout
+
+PIPS = "pips"
+
+
+@dataclass(frozen=True)
+class SeenDie:
+    """One die in a picture. `face` is the best guess even when the reader is not `sure`."""
+
+    die: str  # "pips", or the name of a dice set
+    face: str
+    sure: bool
+    confidence: float  # 0 to 1
+    box: tuple[int, int, int, int]  # x, y, width and height around the top face
+    dark: bool = False  # the marks are lighter than the body
+    _cutout: Cutout | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def crop(self) -> bytes:
+        """The face upright, as an `Example` holds it. Few are ever wanted, so it is made when asked for."""
+        return self._cutout.jpeg() if self._cutout else b""
+
+
+@dataclass(frozen=True)
+class Throw:
+    """The dice that arrived together and have stopped."""
+
+    time: float  # of the frame in which it was reported
+    dice: tuple[SeenDie, ...]
+    picture: bytes = field(repr=False)  # a small JPEG

@@ -1,0 +1,151 @@
+"""Keeps taught dice on disk: one versioned JSON file for each kind of die, with its pictures inside."""
+
+import base64
+import hashlib
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import pydantic
+
+from .dice_set import DiceError, DiceSet, Example
+from .pictures import PictureError, decode_picture
+
+_VERSION = 1
+_SUFFIX = ".dice.json"
+# More examples than this only slow the start. The first ones were taught with care, so they stay, and the
+# rest are the newest.
+MOST_EXAMPLES = 24
+_FIRST_KEPT = 8
+
+
+class _Header(pydantic.BaseModel):
+    version: int
+    name: str
+
+
+class _StoredExample(pydantic.BaseModel):
+    id: str
+    face: str
+    picture: str  # base 64
+
+
+class _Stored(_Header):
+    sides: list[str]
+    examples: list[_StoredExample]
+
+
+def _trimmed(examples: tuple[Example, ...]) -> list[Example]:
+    """Each picture once, under the face it was given last, and not too many of a face."""
+    unique = list({example.id: example for example in examples}.values())
+    surplus: set[str] = set()
+    for face in {example.face for example in unique}:
+        ids = [example.id for example in unique if example.face == face]
+        surplus.update(ids[_FIRST_KEPT : _FIRST_KEPT - MOST_EXAMPLES])
+    return [example for example in unique if example.id not in surplus]
+
+
+class DiceShelf:
+    """The taught dice in one folder, which need not exist yet."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = Path(folder)
+
+    def names(self) -> list[str]:
+        """The dice on the shelf. A file too damaged to give a name goes by its file name."""
+        names = set()
+        for file in self._files():
+            try:
+                names.add(_Header.model_validate_json(file.read_bytes()).name)
+            except (OSError, ValueError):
+                names.add(file.name.removesuffix(_SUFFIX))
+        return sorted(names)
+
+    def load(self, name: str) -> DiceSet:
+        file = self._file(name)
+        again = "Teach these dice again, or restore the file from a backup."
+        try:
+            data = file.read_bytes()
+            if _Header.model_validate_json(data).version > _VERSION:
+                raise DiceError(
+                    f"The dice “{name}” were taught by a newer Carnival Companion. Update this one."
+                )
+            stored = _Stored.model_validate_json(data)
+            examples = [
+                Example(e.id, e.face, base64.b64decode(e.picture, validate=True)) for e in stored.examples
+            ]
+            for example in examples:
+                decode_picture(example.picture)
+        except FileNotFoundError:
+            known = ", ".join(self.names()) or "none"
+            raise DiceError(f"No dice called “{name}” have been taught (taught so far: {known}).") from None
+        except OSError as error:
+            raise DiceError(f"{file} cannot be read: {error.strerror}.") from None
+        except (ValueError, PictureError):
+            raise DiceError(f"The file of the dice “{name}” is damaged ({file}). {again}") from None
+        return DiceSet(name, tuple(examples), tuple(stored.sides))
+
+    def save(self, dice_set: DiceSet) -> None:
+        """Replace the file in one step, so that a power cut leaves the old dice or the new."""
+        examples = [
+            _StoredExample(
+                id=example.id, face=example.face, picture=base64.b64encode(example.picture).decode()
+            )
+            for example in _trimmed(dice_set.examples)
+        ]
+        try:
+            stored = _Stored(
+                version=_VERSION, name=dice_set.name, sides=list(dice_set.sides), examples=examples
+            )
+            self._write(self._file(dice_set.name), stored.model_dump_json(indent=1).encode())
+        except ValueError:
+            raise DiceError("The name of the dice or of a face is not valid text.") from None
+        except OSError as error:
+            raise DiceError(f"The dice cannot be saved in {self._folder}: {error.strerror}.") from None
+
+    def delete(self, name: str) -> None:
+        """Forget these dice, if they were ever taught."""
+        try:
+            self._file(name).unlink(missing_ok=True)
+        except OSError as error:
+            raise DiceError(f"The dice “{name}” cannot be deleted: {error.strerror}.") from None
+
+    def stamp(self) -> tuple[tuple[str, int, int, int], ...]:
+        """A cheap value that changes whenever any file does."""
+        stamps = []
+        for file in self._files():
+            try:
+                status = file.stat()
+            except OSError:
+                continue
+            stamps.append((file.name, status.st_ino, status.st_mtime_ns, status.st_size))
+        return tuple(stamps)
+
+    def _files(self) -> list[Path]:
+        return sorted(file for file in self._folder.glob(f"*{_SUFFIX}") if not file.name.startswith("."))
+
+    def _file(self, name: str) -> Path:
+        """A plain name is its own file name; any other gets a digest, so that no two names share a file."""
+        if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
+            return self._folder / f"{name}{_SUFFIX}"
+        digest = hashlib.sha256(name.encode(errors="backslashreplace")).hexdigest()[:16]
+        return self._folder / f"{re.sub(r'[^a-z0-9]', '', name.lower())[:32]}_{digest}{_SUFFIX}".lstrip("_")
+
+    def _write(self, file: Path, data: bytes) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        handle, partial = tempfile.mkstemp(dir=self._folder, prefix=".", suffix=".partial")
+        try:
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(handle)
+            Path(partial).replace(file)
+        finally:
+            Path(partial).unlink(missing_ok=True)
+        if os.name == "posix":
+            folder = os.open(self._folder, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
