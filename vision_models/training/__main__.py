@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import cv2
 
-from . import checking, harvest, photo_sets
+from . import checking, harvest, photo_sets, shards
 
 _WEIGHTS = Path(__file__).parent.parent / "weights"
 _NETWORKS = ("finder", "identifier")
