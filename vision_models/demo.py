@@ -1,121 +1,84 @@
-"""A drawn dice tray that stands in for the camera."""
+"""A drawn dice tray that stands in for the camera, with a hand that gathers, shakes and throws."""
 
-import functools
 import itertools
 import math
 import random
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import cv2
-import numpy as np
 
-from .arrays import Floats, Pixels
-from .art import colour, design_of, shapes_of
-from .cube import PIP_PLACES, Cube, Lamp, draw_cube, draw_shadow, pose, turn
+from .arrays import Pixels
+from .cube import Cube
+from .demo_art import EDGE, HEIGHT, DrawnDie, cube_showing, draw_dice, draw_hand, empty_tray
 from .dice_set import DiceError
-from .printed import printed_cube
-from .seen import PIPS
 
-WIDTH, HEIGHT = 640, 480
-EDGE = 62  # pixels along a die
-LAMP = Lamp(np.array((-0.38, -0.42, 0.82), np.float32), 0.6, 0.12)
-UP = np.array((0, 0, 1), np.float32)
-_RIM = 26  # pixels
-_CAMERA_HEIGHT = 900  # pixels, for the perspective
 # Dice land near these places, far enough apart never to touch. Each row is a lane to roll along.
 _COLUMNS, _ROWS = (190, 335, 480), (125, 240, 355)
 _SCATTER = (26, 10)  # pixels either way
-_EMPTY_SECONDS = 0.3  # long enough for a tracker to see that the last dice were taken away
-_ROLL_SECONDS = 0.7
-_REST_SECONDS = 0.7  # at least, before a waiting throw begins
+_ROOM = 1.42 * EDGE  # between two dice at any angles
+_OUTSIDE, _SHAKING = complex(-230, HEIGHT / 2), complex(60, HEIGHT / 2)  # places of the hand
+# A whole throw takes under two seconds.
+_GATHER_FRAMES, _SHAKE_FRAMES, _ROLL_FRAMES, _REST_FRAMES = 7, 5, 9, 8
+_LEAVING_FRAMES = 4
+_HIT = 0.55  # the share of the roll after which a die hits a lying one
+_SLIDE, _TOPPLE = 0.6 * EDGE, 1.1 * EDGE  # how far that one goes
 _MOST_WAITING = 8
 
 
-@functools.cache
-def empty_tray() -> Floats:
-    """Teal felt under a lamp, in a dark wooden rim with a brass inlay."""
-    generator = np.random.default_rng(0)
-    y, x = np.mgrid[:HEIGHT, :WIDTH].astype(np.float32)
-    corner = 34
-    beyond_x = np.abs(x - WIDTH / 2) - (WIDTH / 2 - _RIM - corner)
-    beyond_y = np.abs(y - HEIGHT / 2) - (HEIGHT / 2 - _RIM - corner)
-    outside = (
-        np.hypot(beyond_x.clip(0), beyond_y.clip(0)) + np.maximum(beyond_x, beyond_y).clip(None, 0) - corner
-    )
-    nap = cv2.GaussianBlur(generator.standard_normal((HEIGHT, WIDTH), np.float32), (0, 0), 0.8)
-    glow = 1.12 - 0.5 * (np.hypot(x - WIDTH * 0.45, y - HEIGHT * 0.42) / WIDTH * 1.7) ** 2
-    felt = (
-        colour("#12605f")
-        * (glow * (1 + 0.07 * nap) * (1 - 0.55 * np.exp(outside.clip(None, 0) / 11)))[..., None]
-    )
-    grain = cv2.resize(generator.standard_normal((HEIGHT // 2, 10), np.float32), (WIDTH, HEIGHT))
-    wood = colour("#4a2420") * (1.15 + 0.09 * grain - outside.clip(0) / _RIM * 0.4)[..., None]
-    wood += (colour("#d9a748") - wood) * (2 - np.abs(outside - 7)).clip(0, 1)[..., None] * 0.85
-    tray: Floats = (felt + (wood - felt) * outside.clip(0, 1)[..., None]).astype(np.float32)
-    return tray
-
-
-@functools.cache
-def pip_cube(*, dark: bool) -> Cube:
-    """Side n shows n + 1 pips."""
-    body, ink = (colour(code) for code in (("#23202b", "#f5f1e6") if dark else ("#f4eddc", "#241c28")))
-    grid = np.linspace(-1, 1, 80, dtype=np.float32)
-    masks = [
-        ((0.185 - np.min([np.hypot(grid - x / 2, grid[:, None] - y / 2) for x, y in places], 0)) * 40).clip(
-            0, 1
-        )
-        for places in PIP_PLACES.values()
-    ]
-    return Cube.of(
-        [body + (ink - body) * mask[..., None] for mask in masks], [mask * 0.4 for mask in masks], gloss=0.15
-    )
-
-
-def cube_showing(die: str, face: str, *, dark: bool = False) -> tuple[Cube, int]:
-    """A die, and the side of it that has `face`."""
-    if die == PIPS:
-        if face not in tuple("123456"):
-            raise DiceError(f"A pip die has no face “{face}”. Choose from 1 to 6.")
-        return pip_cube(dark=dark), int(face) - 1
-    shapes_of(die, face)
-    others = itertools.cycle(other for other in design_of(die).faces if other not in (face, "blank"))
-    return printed_cube(die, [face, *itertools.islice(others, 5)]), 0
-
-
-def perspective(place: Floats) -> Floats:
-    """How a flat die at `place` leans, seen from above the middle of the tray."""
-    lean: Floats = (place - np.array((WIDTH / 2, HEIGHT / 2))) / _CAMERA_HEIGHT
-    return lean
-
-
 @dataclass(frozen=True)
-class _Roll:
-    cube: Cube
-    side: int
-    end: Floats
-    angle: float
-    spin: float  # radians about the upright, over the whole roll
+class _Order:
+    """A throw that has been asked for."""
 
-    def at(self, progress: float) -> tuple[Floats, Floats, float]:
-        """The die's rotation, middle and size when `progress` runs from 0 to 1."""
-        remaining = (1 - progress) ** 1.7
-        place = self.end - np.array((remaining * (_COLUMNS[-1] + 1.5 * EDGE), 0))
-        tumble = turn((0, -remaining * 8, 0)) @ pose(self.side, self.angle + remaining * self.spin)
-        bounce = remaining * abs(math.cos(progress * 8))
-        return pose(0, 0, perspective(place)) @ tumble, place, EDGE * (1 + 0.3 * bounce)
+    kind: tuple[str, bool]  # the name of the dice, and whether they are dark
+    sides: list[tuple[Cube, int]]
+    keep: int
+    leave_others: bool
+    knock: Literal["slide", "topple"] | None
 
 
-def _drawn(rolls: Sequence[_Roll], progress: float) -> Pixels:
+def _picture(lying: Sequence[DrawnDie], hand: complex | None = None) -> Pixels:
     canvas = empty_tray().copy()
-    poses = [roll.at(progress) for roll in rolls]
-    for rotation, place, edge in poses:
-        draw_shadow(canvas, rotation, place, edge, LAMP, UP)
-    for roll, (rotation, place, edge) in zip(rolls, poses, strict=True):
-        draw_cube(canvas, roll.cube, rotation, place, edge, LAMP)
+    draw_dice(canvas, lying)
+    if hand is not None:
+        draw_hand(canvas, hand)
     return cv2.convertScaleAbs(canvas, alpha=255)
+
+
+def _gathering(staying: Sequence[DrawnDie], taken: Sequence[DrawnDie]) -> Iterator[Pixels]:
+    """The hand goes from die to die, over any that stay."""
+    left = sorted(taken, key=lambda die: -die.place.real)
+    if left:
+        yield _picture([*staying, *left], (_OUTSIDE + left[0].place) / 2)
+    for frames_left in range(_GATHER_FRAMES - 1, 0, -1):
+        if not left:
+            return
+        yield _picture([*staying, *left], left[0].place)
+        if len(left) * 2 > frames_left - 1 or frames_left % 2:
+            del left[: math.ceil(len(left) / frames_left)]
+
+
+def _rolling(die: DrawnDie, progress: float, spin: float) -> DrawnDie:
+    """A die on its way from the hand to where it will lie."""
+    remaining = (1 - progress) ** 1.7
+    start = _SHAKING + complex((die.place.real - _COLUMNS[1]) * 0.4, (die.place.imag - _SHAKING.imag) * 0.6)
+    place, height = die.place + (start - die.place) * remaining, remaining * abs(math.cos(progress * 8))
+    return replace(die, place=place, angle=die.angle + remaining * spin, tumble=remaining * 8, height=height)
+
+
+def _knocked(before: DrawnDie, after: DrawnDie, progress: float) -> DrawnDie:
+    if progress <= _HIT:
+        return before
+    remaining = ((1 - progress) / (1 - _HIT)) ** 2
+    return replace(
+        after,
+        place=after.place + (before.place - after.place) * remaining,
+        angle=after.angle + (before.angle - after.angle) * remaining,
+        tumble=remaining * math.pi / 2 * (before.side != after.side),
+    )
 
 
 class DemoTray:
@@ -126,28 +89,32 @@ class DemoTray:
     def __init__(self, seed: int | None = None) -> None:
         self._random = random.Random(seed)
         self._lock = threading.Lock()
-        self._picture = _drawn((), 1)
+        self._picture = _picture(())
+        self._lying: list[tuple[tuple[str, bool], DrawnDie]] = []  # each with its kind, oldest first
         self._playing: Iterator[Pixels] = iter(())
-        self._waiting: deque[list[_Roll]] = deque(maxlen=_MOST_WAITING)
+        self._waiting: deque[_Order] = deque(maxlen=_MOST_WAITING)
 
-    def throw(self, die: str, faces: Sequence[str], *, dark: bool = False) -> None:
-        """Clear the tray and throw one die for each face, after any throw that is still rolling.
+    def throw(
+        self,
+        die: str,
+        faces: Sequence[str],
+        *,
+        dark: bool = False,
+        keep: int = 0,
+        leave_others: bool = False,
+        knock: Literal["slide", "topple"] | None = None,
+    ) -> None:
+        """Gather the dice in the tray and throw one for each face, after any throw that is still rolling.
 
-        `die` is "pips" or one of the printed dice. `dark` chooses black pip dice.
+        `die` is "pips" or one of the printed dice. `dark` chooses black pip dice. The hand leaves the `keep`
+        oldest dice of this kind lying, and with `leave_others` those of other kinds, as far as there is room.
+        With `knock`, a thrown die hits one of those, which slides or topples on to another face.
         """
-        # Dice spread over the lanes first, and only then queue up behind each other.
         if not 0 < len(faces) <= len(_COLUMNS) * len(_ROWS):
             raise DiceError(f"The demo tray throws 1 to {len(_COLUMNS) * len(_ROWS)} dice, not {len(faces)}.")
-        cubes = [cube_showing(die, face, dark=dark) for face in faces]
+        sides = [cube_showing(die, face, dark=dark) for face in faces]
         with self._lock:
-            chance = self._random
-            lanes = [[(x, y) for x in chance.sample(_COLUMNS, 3)] for y in chance.sample(_ROWS, 3)]
-            places = (place for rank in zip(*lanes, strict=True) for place in rank)
-            rolls = []
-            for (cube, side), place in zip(cubes, places, strict=False):
-                end = np.array(place) + np.array([chance.uniform(-most, most) for most in _SCATTER])
-                rolls.append(_Roll(cube, side, end, chance.uniform(0, math.tau), chance.uniform(-4, 4)))
-            self._waiting.append(rolls)
+            self._waiting.append(_Order((die, dark), sides, keep, leave_others, knock))
 
     def frame(self) -> Pixels:
         """The next frame, at `FPS` frames a second."""
@@ -160,9 +127,52 @@ class DemoTray:
                 self._picture = picture
             return self._picture.copy()
 
-    def _frames(self, rolls: Sequence[_Roll]) -> Iterator[Pixels]:
-        yield from itertools.repeat(_drawn((), 1), math.ceil(_EMPTY_SECONDS * self.FPS))
-        steps = round(_ROLL_SECONDS * self.FPS)
-        for step in range(1, steps):
-            yield _drawn(rolls, step / steps)
-        yield from itertools.repeat(_drawn(rolls, 1), math.ceil(_REST_SECONDS * self.FPS))
+    def _frames(self, order: _Order) -> Iterator[Pixels]:
+        chance, lay = self._random, self._lying
+        staying = [each for each in lay if each[0] == order.kind][: order.keep]
+        staying += [each for each in lay if each[0] != order.kind and order.leave_others]
+        before = [die for _, die in staying]
+        after, hit = self._knock(before, order.knock)
+        places = hit + self._free_places(hit + [die.place for die in after])
+        if len(places) < len(order.sides):
+            staying, before, after, places = [], [], [], self._free_places([])
+        thrown = [
+            DrawnDie(*side, place, chance.uniform(0, math.tau))
+            for side, place in zip(order.sides, places, strict=False)
+        ]
+        self._lying = [(kind, die) for (kind, _), die in zip(staying, after, strict=True)]
+        self._lying += [(order.kind, die) for die in thrown]
+
+        yield from _gathering(before, [die for _, die in lay if not any(die is each for each in before)])
+        for _ in range(_SHAKE_FRAMES):
+            yield _picture(before, _SHAKING + complex(chance.uniform(-25, 25), chance.uniform(-30, 30)))
+        spins = [chance.uniform(-4, 4) for _ in thrown]
+        for frame in range(1, _ROLL_FRAMES + 1):
+            progress, leaving = frame / (_ROLL_FRAMES + 1), frame / _LEAVING_FRAMES
+            dice = [_knocked(*states, progress) for states in zip(before, after, strict=True)]
+            dice += [_rolling(die, progress, spin) for die, spin in zip(thrown, spins, strict=True)]
+            yield _picture(dice, _SHAKING + (_OUTSIDE - _SHAKING) * leaving if leaving < 1 else None)
+        yield from itertools.repeat(_picture(after + thrown), _REST_FRAMES)
+
+    def _knock(self, lying: list[DrawnDie], how: str | None) -> tuple[list[DrawnDie], list[complex]]:
+        """The lying dice after a knock, and where the die that did it stops. It hits one with room."""
+        for index, die in enumerate(lying if how else ()):
+            moved = replace(
+                die, place=die.place + (_SLIDE if how == "slide" else _TOPPLE), angle=die.angle + 0.3
+            )
+            moved = moved if how == "slide" else replace(moved, side=(die.side + 1) % 6)
+            stop, others = moved.place - _ROOM, lying[:index] + lying[index + 1 :]
+            if all(abs(other.place - place) > _ROOM for other in others for place in (moved.place, stop)):
+                return [moved if each is die else each for each in lying], [stop]
+        return lying, []
+
+    def _free_places(self, taken: Sequence[complex]) -> list[complex]:
+        """Dice spread over the lanes first, and only then queue up behind each other."""
+        chance = self._random
+        lanes = [[complex(x, y) for x in chance.sample(_COLUMNS, 3)] for y in chance.sample(_ROWS, 3)]
+        places = [
+            place + complex(*(chance.uniform(-most, most) for most in _SCATTER))
+            for rank in zip(*lanes, strict=True)
+            for place in rank
+        ]
+        return [place for place in places if all(abs(place - other) > _ROOM for other in taken)]

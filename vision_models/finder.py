@@ -8,22 +8,22 @@ import numpy as np
 
 from . import layout
 from .arrays import Floats, Pixels
-from .network import Network
+from .network import run_network
 from .pictures import resized
 
 # The finder only proposes: the identifier turns down what is no die, so this errs towards too many.
 _LEAST_SCORE = 0.3
-_MOST_SPOTS = 80
+_MOST_SPOTS = 300  # room for more dice than the reader vouches for, and for false alarms beside them
+KNOWN_EDGE = 14  # pixels to which dice of a known size are scaled
 _APART = 0.7  # die edges; the middles of two top faces are never closer
 _OTHER_SIZE = 0.5  # as a logarithm
 _USUAL_PIXELS = 120_000  # in the largest level of the pyramid: dice down to a thirtieth of the picture
 _MOST_PIXELS = 640_000  # in any one pass, which bounds its time
-_BAND_PIXELS = 230_000  # a search at the usual sizes is one band
+_BAND_PIXELS = 150_000  # a search at the usual sizes is one band
 _REACH = 5  # cells; nothing further off bears on a cell's output
 _LEVEL_STEP = 2.3  # less than the finder's range, so that every die suits some level well
 _SMALLEST_LEVEL = 44  # pixels along the shorter side, at which a die that fills the picture is in range
 _GUTTER = 8  # pixels around each level
-_SCALES_PER_OCTAVE = 8  # known sizes are rounded, so that the network is not set up anew for each frame
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,13 @@ class Spot:
         return self.distance(other) < _APART
 
     @property
+    def point(self) -> complex:
+        return complex(self.x, self.y)
+
+    def shifted(self, by: complex) -> "Spot":
+        return Spot(self.x + by.real, self.y + by.imag, self.edge, self.angle, self.score)
+
+    @property
     def box(self) -> tuple[int, int, int, int]:
         size = self.edge * (abs(math.cos(self.angle)) + abs(math.sin(self.angle)))
         return round(self.x - size / 2), round(self.y - size / 2), round(size), round(size)
@@ -65,10 +72,10 @@ def _strongest(rows: Floats) -> list[Spot]:
     return kept
 
 
-def _decode(output: Floats, across: float, down: float) -> Floats:
+def _decode(output: Floats, across: float, down: float, least_score: float) -> Floats:
     """A row for each spot in one level's output, given the picture's pixels per pixel of the level."""
     logits = output[layout.FINDER_SCORE]
-    rows, columns = np.nonzero(logits > math.log(_LEAST_SCORE / (1 - _LEAST_SCORE)))
+    rows, columns = np.nonzero(logits > math.log(least_score / (1 - least_score)))
     cells = output[:, rows, columns]
     scores = 1 / (1 + np.exp(-cells[layout.FINDER_SCORE]))
     x, y = (np.array([columns, rows]) + 0.5 + cells[layout.FINDER_OFFSET]) * layout.STRIDE - _GUTTER
@@ -83,20 +90,22 @@ def framed(level: Pixels) -> Pixels:
     return cv2.copyMakeBorder(level, _GUTTER, below, _GUTTER, right, cv2.BORDER_REPLICATE)
 
 
-def _in_bands(network: Network, planes: Floats) -> Floats:
+def _in_bands(planes: Floats) -> Floats:
     """The network's output for a sheet. It holds 50 bytes a pixel, so a large one goes through in bands."""
     rows = planes.shape[1] // layout.STRIDE
     step = math.ceil(rows / math.ceil(planes[0].size / _BAND_PIXELS))
-    height = min(rows, step + 2 * _REACH)  # the same for every band, so that the network is set up once
+    height = min(rows, step + 2 * _REACH)
     bands = []
     for first in range(0, rows, step):
         top = min(max(0, first - _REACH), rows - height)
-        output = network(planes[None, :, top * layout.STRIDE : (top + height) * layout.STRIDE])[0]
+        output = run_network("finder", planes[None, :, top * layout.STRIDE : (top + height) * layout.STRIDE])[
+            0
+        ]
         bands.append(output[:, first - top : first - top + step].copy())
     return np.concatenate(bands, 1)
 
 
-def _search(network: Network, picture: Pixels, levels: list[Pixels]) -> Floats:
+def _search(picture: Pixels, levels: list[Pixels], least_score: float = _LEAST_SCORE) -> Floats:
     """Run levels as one sheet: the first fills its top, and the rest stand in a row beneath it."""
     tiles = [framed(level) for level in levels]
     lefts = np.cumsum([0, *(tile.shape[1] for tile in tiles[1:])]).tolist()
@@ -108,49 +117,44 @@ def _search(network: Network, picture: Pixels, levels: list[Pixels]) -> Floats:
     planes = np.empty((3, *sheet.shape[:2]), np.float32)
     for plane, tones in zip(cv2.split(sheet), planes, strict=True):
         cv2.LUT(plane, layout.FINDER_TONES, tones)
-    output = _in_bands(network, planes)
+    output = _in_bands(planes)
     found = []
     for level, tile, place in zip(levels, tiles, places, strict=True):
         top, left, rows, columns = (size // layout.STRIDE for size in (*place, *tile.shape[:2]))
         cells = output[:, top : top + rows, left : left + columns]
-        found.append(_decode(cells, picture.shape[1] / level.shape[1], picture.shape[0] / level.shape[0]))
+        found.append(
+            _decode(cells, picture.shape[1] / level.shape[1], picture.shape[0] / level.shape[0], least_score)
+        )
     spots = np.concatenate(found)
     inside: Floats = spots[((spots[:, :2] > 0) & (spots[:, :2] < picture.shape[1::-1])).all(1)]
     return inside
 
 
-class Finder:
-    KNOWN_EDGE = 14  # pixels to which dice of a known size are scaled
+def _usual_scale(picture: Pixels) -> float:
+    return min(1, math.sqrt(_USUAL_PIXELS / (picture.shape[0] * picture.shape[1])))
 
-    def __init__(self) -> None:
-        # OpenCV sets a network up anew for every change of size, so each use has its own.
-        self._fine, self._coarse, self._sized = (Network("finder") for _ in range(3))
 
-    def at_any_size(self, picture: Pixels) -> list[Spot]:
-        """Spots of every size from `smallest_edge` to the whole picture."""
-        levels = [resized(picture, self._usual_scale(picture))]
-        while min(levels[-1].shape[:2]) > _SMALLEST_LEVEL:
-            levels.append(resized(levels[-1], 1 / _LEVEL_STEP))
-        coarse = [_search(self._coarse, picture, levels[1:])] if levels[1:] else []
-        return _strongest(np.concatenate([_search(self._fine, picture, levels[:1]), *coarse]))
+def smallest_edge(picture: Pixels) -> float:
+    """The smallest die, in pixels, that `at_any_size` finds."""
+    return layout.FINDER_RANGE[0] / _usual_scale(picture)
 
-    def in_a_mirror(self, picture: Pixels) -> list[Spot]:
-        """The spots of every size in the mirror image, put back where they lie in the picture."""
-        spots = self.at_any_size(cv2.flip(picture, 1))
-        return [replace(spot, x=picture.shape[1] - spot.x, angle=-spot.angle) for spot in spots]
 
-    def at_size(self, picture: Pixels, edge: float) -> list[Spot]:
-        """Spots from about 0.8 to 3 times `edge` pixels across."""
-        scale = 2 ** (round(math.log2(self.KNOWN_EDGE / edge) * _SCALES_PER_OCTAVE) / _SCALES_PER_OCTAVE)
-        scale = min(scale, math.sqrt(_MOST_PIXELS / (picture.shape[0] * picture.shape[1])))
-        level = resized(picture, scale)
-        network = self._fine if level[..., 0].size > _USUAL_PIXELS else self._sized  # only one holds 14 MB
-        return _strongest(_search(network, picture, [level]))
+def at_any_size(picture: Pixels) -> list[Spot]:
+    """Spots of every size from `smallest_edge` to the whole picture."""
+    levels = [resized(picture, _usual_scale(picture))]
+    while min(levels[-1].shape[:2]) > _SMALLEST_LEVEL:
+        levels.append(resized(levels[-1], 1 / _LEVEL_STEP))
+    coarse = [_search(picture, levels[1:])] if levels[1:] else []
+    return _strongest(np.concatenate([_search(picture, levels[:1]), *coarse]))
 
-    def smallest_edge(self, picture: Pixels) -> float:
-        """The smallest die, in pixels, that `at_any_size` finds."""
-        return layout.FINDER_RANGE[0] / self._usual_scale(picture)
 
-    @staticmethod
-    def _usual_scale(picture: Pixels) -> float:
-        return min(1, math.sqrt(_USUAL_PIXELS / (picture.shape[0] * picture.shape[1])))
+def in_a_mirror(picture: Pixels) -> list[Spot]:
+    """The spots of every size in the mirror image, put back where they lie in the picture."""
+    spots = at_any_size(cv2.flip(picture, 1))
+    return [replace(spot, x=picture.shape[1] - spot.x, angle=-spot.angle) for spot in spots]
+
+
+def at_size(picture: Pixels, edge: float, least_score: float = _LEAST_SCORE) -> list[Spot]:
+    """Spots from about 0.8 to 3 times `edge` pixels across."""
+    scale = min(KNOWN_EDGE / edge, math.sqrt(_MOST_PIXELS / (picture.shape[0] * picture.shape[1])))
+    return _strongest(_search(picture, [resized(picture, scale)], least_score))

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import statistics
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -12,7 +11,7 @@ import numpy as np
 
 from .arrays import Floats
 from .dice_set import DiceError, DiceSet
-from .identifier import Detection, Identifier
+from .identifier import Detection, describe
 from .pattern import Pattern
 from .pictures import PictureError, decode_picture
 
@@ -51,9 +50,9 @@ class _View:
     like_pips: bool
 
     @classmethod
-    def of(cls, look: Detection) -> Self:
-        turns = np.array([np.roll(look.embeddings, turn, 0).ravel() / 2 for turn in range(4)])
-        return cls(turns, Pattern.of(look), look.like_pips)
+    def of(cls, detection: Detection) -> Self:
+        turns = np.array([np.roll(detection.embeddings, turn, 0).ravel() / 2 for turn in range(4)])
+        return cls(turns, Pattern.of(detection), detection.like_pips)
 
     def cosine(self, other: "_View") -> float:
         return float((self.turns @ other.turns[0]).max())
@@ -83,6 +82,11 @@ class _Face:
     def label(self) -> tuple[str, str]:
         return self.die, self.name
 
+    def could_rival(self, view: _View) -> bool:
+        """Whether perfect agreement in the pixels would bring this face near to a sure one."""
+        cosine = max(map(view.cosine, self.examples))
+        return cosine + (1 - cosine) * _PIXEL_SHARE > _LOWEST_BAR - _LEAST_LEAD
+
     def is_too_like(self, other: "_Face") -> bool:
         pairs = itertools.product(self.examples, other.examples)
         mine, theirs = max(pairs, key=lambda pair: pair[0].cosine(pair[1]))
@@ -95,15 +99,10 @@ class _Face:
         return any(_likeness(self.examples, view) > _LOWEST_BAR - _LEAST_LEAD for view in taught.examples)
 
 
-_examiner = functools.cache(Identifier)
-_examining = threading.Lock()
-
-
 @functools.lru_cache(_EXAMPLES_REMEMBERED)
 def _example_view(picture: bytes) -> _View:
     """Remembered, because each new example or change of dice makes a new gallery while a game goes on."""
-    with _examining:
-        return _View.of(_examiner().describe(decode_picture(picture)))
+    return _View.of(describe(decode_picture(picture)))
 
 
 def _bar(faces: Sequence[list[_View]]) -> float:
@@ -132,11 +131,15 @@ def _faces(dice: DiceSet) -> list[_Face]:
     return [_Face(dice.name, name, examples, bar, dice.printed) for name, examples in views.items()]
 
 
-def largest_group(looks: Sequence[Detection]) -> list[Detection]:
+def largest_group(detections: Sequence[Detection]) -> list[Detection]:
     """The most looks that show one face. Each has all four turns."""
-    views = [_View.of(look) for look in looks]
+    views = [_View.of(detection) for detection in detections]
     groups = (
-        [look for look, view in zip(looks, views, strict=True) if model.likeness(view) > _ONE_FACE]
+        [
+            detection
+            for detection, view in zip(detections, views, strict=True)
+            if model.likeness(view) > _ONE_FACE
+        ]
         for model in views
     )
     return max(groups, key=len, default=[])
@@ -171,15 +174,16 @@ class Gallery:
     def __bool__(self) -> bool:
         return bool(self._faces)
 
-    def may_hold(self, look: Detection) -> bool:
+    def may_hold(self, detection: Detection) -> bool:
         """A quick test, from one turn, of whether a match is worth seeking."""
-        return bool((self._embeddings @ look.embeddings[0]).max() > _WORTH_A_LOOK)
+        return bool((self._embeddings @ detection.embeddings[0]).max() > _WORTH_A_LOOK)
 
-    def match(self, look: Detection) -> Match:
+    def match(self, detection: Detection) -> Match:
         """The nearest face to a look that has all four turns."""
-        view = _View.of(look)
+        view = _View.of(detection)
         contenders = sorted(self._faces, key=lambda face: -max(map(view.cosine, face.examples)))[:_CONTENDERS]
-        ranked = [(_likeness(face.examples, view), face) for face in contenders]
+        rivals = [face for face in contenders[1:] if face.could_rival(view)]
+        ranked = [(_likeness(face.examples, view), face) for face in (contenders[0], *rivals)]
         likeness, best = max(ranked, key=lambda pair: pair[0])
         lead = likeness - max((other for other, face in ranked if face.label != best.label), default=0)
         margin = min(likeness - best.bar, lead - _LEAST_LEAD)

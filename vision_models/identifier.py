@@ -12,7 +12,7 @@ from . import layout
 from .arrays import Floats, Pixels
 from .cutout import PATCH_SPAN, Cutout
 from .finder import Spot
-from .network import Network
+from .network import run_network
 
 # A crop that is off by more than any of these is cut again.
 _LOOSE_SHIFT = 0.06  # die edges
@@ -25,6 +25,9 @@ _ONE_BODY = 0.55  # die edges; the middles of two cubes are never closer, even f
 # Marbling and glare make real pips look a little like some other mark, but not like another number.
 _OTHER_FACE_WEIGHT = 0.03
 _PLAIN_PIPS = 0.985  # a chance of one number of pips that further looks would not change
+_SAME_FACE = 0.8  # a cosine
+_OBSTRUCTED = 0.0  # log odds
+_BATCH = 16  # crops; more at once are no faster, and take memory
 _HOPELESS = 0.98  # a chance of being no die that a better crop does not mend
 
 
@@ -74,6 +77,11 @@ class Detection:
         return unit
 
     @property
+    def obstructed(self) -> bool:
+        """Whether it lies on other dice, or a die or a finger hides part of its face."""
+        return bool(self.outputs[:, layout.OBSTRUCTED].mean() > _OBSTRUCTED)
+
+    @property
     def dark(self) -> bool:
         return sum(self.outputs[:, layout.DARK].tolist()) > 0
 
@@ -88,6 +96,12 @@ class Detection:
         """The middle of the cube behind the face, which is the same for every side of one die."""
         depth = cmath.rect(math.sin(abs(self.lean)) * self.spot.edge / 2, cmath.phase(self.lean))
         return Spot(self.spot.x - depth.real, self.spot.y - depth.imag, self.spot.edge, 0, 0)
+
+    def shows_the_same_as(self, other: "Detection") -> bool:
+        """Whether two crops of one square, at the same turn, are of one face."""
+        if self.plain_pips and other.plain_pips:
+            return self.pips[0] == other.pips[0]
+        return bool(self.embeddings[0] @ other.embeddings[0] > _SAME_FACE)
 
     def is_same_die(self, other: "Detection") -> bool:
         distance = self.spot.distance(other.spot)
@@ -110,40 +124,33 @@ def _crop(cutout: Cutout) -> Floats:
     return layout.normalised(cutout.upright(layout.CROP, layout.CROP_SPAN))
 
 
-class Identifier:
-    def __init__(self) -> None:
-        # Four crops at once take a quarter less time, and OpenCV sets a network up anew for each batch size.
-        self._one, self._four = Network("identifier"), Network("identifier")
+def _run(crops: Sequence[Floats]) -> list[Floats]:
+    batches = (np.array(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH))
+    return [row for batch in batches for row in run_network("identifier", batch)]
 
-    def looks(self, picture: Pixels, spots: Sequence[Spot], cuts: int = _MOST_CUTS) -> list[Detection]:
-        """Look at each spot, moving it until it fits the face."""
-        cutouts = [Cutout.around(picture, spot) for spot in spots]
-        looks = []
-        for cutout, output in zip(cutouts, self._run([_crop(cutout) for cutout in cutouts]), strict=True):
-            spot, misfit = _fitted(cutout.spot, output.tolist())
-            look = Detection(cutout.moved_to(spot), output[None])
-            fits = misfit < (_PLAIN_MISFIT if look.plain_pips else 1)
-            done = fits or cuts == 1 or look.die_chance < 1 - _HOPELESS
-            looks += [look] if done else self.looks(picture, [spot], cuts - 1)
-        return looks
 
-    def all_round(self, look: Detection) -> Detection:
-        """The same look with all four turns, which is steadier and more work."""
-        if len(look.outputs) == 4:
-            return look
-        crop = _crop(look.cutout)
-        return Detection(
-            look.cutout, np.array(self._run([np.rot90(crop, turn, (1, 2)) for turn in range(4)]))
-        )
+def identify(picture: Pixels, spots: Sequence[Spot], cuts: int = _MOST_CUTS) -> list[Detection]:
+    """Look at each spot, moving it until it fits the face."""
+    cutouts = [Cutout.around(picture, spot) for spot in spots]
+    detections = []
+    for cutout, output in zip(cutouts, _run([_crop(cutout) for cutout in cutouts]), strict=True):
+        spot, misfit = _fitted(cutout.spot, output.tolist())
+        detection = Detection(cutout.moved_to(spot), output[None])
+        fits = misfit < (_PLAIN_MISFIT if detection.plain_pips else 1)
+        done = fits or cuts == 1 or detection.die_chance < 1 - _HOPELESS
+        detections += [detection] if done else identify(picture, [spot], cuts - 1)
+    return detections
 
-    def describe(self, patch: Pixels) -> Detection:
-        """Look all round at a stored patch, which another model may have placed a little differently."""
-        middle = len(patch) / 2
-        return self.all_round(self.looks(patch, [Spot(middle, middle, len(patch) / PATCH_SPAN, 0, 1)])[0])
 
-    def _run(self, crops: list[Floats]) -> list[Floats]:
-        whole = len(crops) // 4 * 4
-        fours = [
-            row for start in range(0, whole, 4) for row in self._four(np.array(crops[start : start + 4]))
-        ]
-        return fours + [self._one(crop[None])[0] for crop in crops[whole:]]
+def all_round(detection: Detection) -> Detection:
+    """The same detection with all four turns, which is steadier and more work."""
+    if len(detection.outputs) == 4:
+        return detection
+    crop = _crop(detection.cutout)
+    return Detection(detection.cutout, np.array(_run([np.rot90(crop, turn, (1, 2)) for turn in range(4)])))
+
+
+def describe(patch: Pixels) -> Detection:
+    """Look all round at a stored patch, which another model may have placed a little differently."""
+    middle = len(patch) / 2
+    return all_round(identify(patch, [Spot(middle, middle, len(patch) / PATCH_SPAN, 0, 1)])[0])

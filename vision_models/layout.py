@@ -22,7 +22,8 @@ SHIFT = slice(105, 107)  # from the middle of the crop to that of the face, in d
 GROWTH = 107  # the logarithm of the true edge over the assumed one
 TWIST = slice(108, 110)  # cosine and sine of four times the face's angle in the crop
 LEAN = slice(110, 112)  # radians by which the face tips away from the camera, along x and y
-IDENTIFIER_CHANNELS = 112
+OBSTRUCTED = 112  # the die lies on other dice, or a die or a finger hides part of its face
+IDENTIFIER_CHANNELS = 113
 
 # The square root spreads the dark tones, where a black die meets a dark tray.
 FINDER_TONES = ((np.sqrt(np.arange(256) / 255) - 0.6) * 4).astype(np.float32)

@@ -23,25 +23,25 @@ def _unexplained(lean: complex, outward: complex) -> float:
     return abs(lean - widest * min(max(share, 0), 1))
 
 
-def _place(look: Detection, width: int, height: int) -> complex:
+def _place(detection: Detection, width: int, height: int) -> complex:
     """From the middle of the picture, with 1 for the distance to a corner."""
     middle = complex(width, height) / 2
-    return (complex(look.spot.x, look.spot.y) - middle) / abs(middle)
+    return (complex(detection.spot.x, detection.spot.y) - middle) / abs(middle)
 
 
-def may_be_cocked(look: Detection, width: int, height: int) -> bool:
+def may_be_cocked(detection: Detection, width: int, height: int) -> bool:
     """Whether a die deserves a look from all four turns, because one turn alone may miss half of a lean."""
-    return _unexplained(look.lean, _place(look, width, height)) > _MOST_LEAN / 2
+    return _unexplained(detection.lean, _place(detection, width, height)) > _MOST_LEAN / 2
 
 
-def is_cocked(look: Detection, others: Sequence[Detection], width: int, height: int) -> bool:
+def is_cocked(detection: Detection, others: Sequence[Detection], width: int, height: int) -> bool:
     """Whether a die leans by more than its place in the picture and the slant of the `others` explain."""
-    lean, place = look.lean, _place(look, width, height)
+    lean, place = detection.lean, _place(detection, width, height)
     if abs(lean) > _MOST_LEAN_EVER:
         return True
     if not others:
         # A close-up is seldom taken from straight above, and nothing in it says how the table lies.
-        close_up = look.spot.edge > min(width, height) / 4
+        close_up = detection.spot.edge > min(width, height) / 4
         return _unexplained(lean, place) > (_MOST_LEAN_ALONE if close_up else _MOST_LEAN)
     if _unexplained(lean, place) <= _MOST_LEAN:
         return False

@@ -1,146 +1,204 @@
-"""Cheap questions about a thumbnail of the tray: what moves, what has changed, and what covers the floor."""
+"""Cheap questions about a thumbnail of the tray: what moves, what covers the floor, and where a hand is."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
 from .arrays import Floats, Pixels
 from .finder import Spot
+from .floor import Floor, unlike_in_hue
 from .pictures import resized
 
 _PIXELS = 40_000  # in a thumbnail: the smallest die that can be read is still four pixels across
 _CHANGE = 16  # levels out of 255; above the noise of a webcam once it is scaled down
 _FEWEST_CHANGED = 5  # pixels that make a movement
 _PITCH_DARK = 12  # levels; nothing brighter than this means that the lens is covered or the light is off
-_FLOOR_SECONDS = 2.0  # what lies still for this long is part of the floor
-# A hand differs from the floor in hue or by being brighter. A shadow does neither.
-_OTHER_HUE = 0.13  # summed change in the shares of blue, green and red
-_BRIGHTER = 1.5
-_HELD_SHARE = 0.4  # of the ring around a die
-_RING = (0.95, 1.5)  # die edges from the middle of the face; a die's own sides lie within the first
-_SAME_PATTERN = 0.85  # correlation
-_BARE = 0.3  # of the contrast that the die had with the floor around it
+_FLOOR_SECONDS = 0.5  # a shadow or a crumb that lies still for this long is part of the floor
+_SHADOW_SECONDS, _RESTING_HAND_SECONDS = 2.0, 8.0  # and what was taken for a hand, after this long
+# The rest are in die edges, or squares of them.
+_BODY = 0.85  # from the middle of a top face; the whole die lies within this
+_RING = (0.95, 1.5)  # the floor around a die
+_THINNEST_FINGER = 0.5
+_LEAST_ARM_AREA = 2.5  # of something that reaches in from the edge of the picture
+_LEAST_HAND_AREA = 7  # of something that does not, because the wrist has the colour of the table
+_LOOSE_AREA = (0.3, 5)  # of a die, with its shadow and its blur
+_SHADOW_REACH = 2.2
 
 
 def _changed(one: Pixels, other: Pixels) -> Pixels:
     blue, green, red = cv2.split(cv2.absdiff(one, other))
-    return cv2.compare(cv2.max(cv2.max(blue, green), red), np.array(_CHANGE, float), cv2.CMP_GT)
+    return cv2.threshold(cv2.max(cv2.max(blue, green), red), _CHANGE, 255, cv2.THRESH_BINARY)[1]
 
 
-def _unlike(pixels: Floats, floor: Floats) -> Floats:
-    """Which pixels cannot be the floor, even in shadow. The offset steadies the hue of dark ones."""
-    pixels, floor = pixels + 12, floor + 12
-    light, floor_light = pixels.sum(-1, keepdims=True), floor.sum(-1, keepdims=True)
-    hue = np.abs(pixels / light - floor / floor_light).sum(-1)
-    unlike: Floats = (hue > _OTHER_HUE) | (light > floor_light * _BRIGHTER)[..., 0]
-    return unlike
+def _opened(mask: Pixels, width: float) -> Pixels:
+    """Without anything thinner than `width` pixels."""
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((round(width) | 1,) * 2, np.uint8))
 
 
-class Glance:
-    """The newest thumbnail, the one before it, and the floor as it lay before anything now moving."""
+class MotionDetector:
+    """Masks of the newest frame. Spots and sizes are given and returned in the frame's pixels."""
 
     def __init__(self, view: Pixels, time: float) -> None:
         self._scale = min(1, math.sqrt(_PIXELS / (view.shape[0] * view.shape[1])))
-        self.now = resized(view, self._scale)
-        self._floor = self.now.copy()
-        self._motion = np.zeros(self.now.shape[:2], np.uint8)
-        self._still_since = np.full(self.now.shape[:2], time)
+        self._now = self._compared = resized(view, self._scale)
+        self._floor = Floor(self._now)
+        nothing = np.zeros(self._now.shape[:2], np.uint8)
+        self.motion: Pixels = nothing  # unlike the frame before
+        self.cover: Pixels = nothing  # unlike the floor
+        self.hand: Pixels = nothing  # a large cover: a hand, an arm, a cup, or the shadow of one
+        self._still_since = np.full(nothing.shape, time)
         self._time = time
 
     def advance(self, view: Pixels, time: float) -> None:
-        before, self.now, self._time = self.now, resized(view, self._scale), time
-        self._motion = _changed(self.now, before)
-        self._still_since[self._motion > 0] = time
+        before, self._now, self._time = self._now, resized(view, self._scale), time
+        self.motion = _changed(self._now, before)
+        if cv2.hasNonZero(self.motion):
+            self._still_since[self.motion > 0] = time
 
     @property
     def dark(self) -> bool:
-        return int(self.now.max()) < _PITCH_DARK
+        return int(self._now.max()) < _PITCH_DARK
 
     @property
     def moving(self) -> bool:
-        return cv2.countNonZero(self._motion) >= _FEWEST_CHANGED
+        return cv2.countNonZero(self.motion) >= _FEWEST_CHANGED
 
-    def differs_from(self, earlier: Pixels, spot: Spot | None = None) -> bool:
-        """Whether the tray, or just the face at `spot`, has changed since an earlier thumbnail."""
-        if spot is None:
-            return cv2.countNonZero(_changed(self.now, earlier)) >= _FEWEST_CHANGED
-        window = self._window(spot, 0.5)
-        return bool((_changed(self.now[window], earlier[window]) > 0).mean() > 0.03)
+    @property
+    def has_news(self) -> bool:
+        """Whether the picture has changed, however slowly, since it was last compared with the floor."""
+        return cv2.countNonZero(_changed(self._now, self._compared)) >= _FEWEST_CHANGED
 
-    def learn_floor(self) -> None:
-        still = (self._still_since < self._time - _FLOOR_SECONDS).astype(np.uint8)
-        cv2.copyTo(self.now, still, self._floor)
+    def compare_with_floor(self) -> complex:
+        """Bring `cover` up to date, and return how far the tray has jumped in the picture."""
+        self._compared = self._now
+        self.cover, jump = self._floor.compare(self._now)
+        return jump / self._scale
 
-    def take_as_floor(self, spot: Spot) -> None:
+    def covered_box(self, edge: float, known: Iterable[Spot]) -> tuple[slice, slice] | None:
+        """The rows and columns that hold everything on the floor but the `known` dice."""
+        rest = _opened(self._without(self.cover, known, _RING[1]), edge * self._scale * 0.15)
+        if not cv2.hasNonZero(rest):
+            return None
+        left, top, width, height = (length / self._scale for length in cv2.boundingRect(rest))
+        margin = 1.7 * edge
+        rows = slice(max(0, round(top - margin)), round(top + height + margin))
+        return rows, slice(max(0, round(left - margin)), round(left + width + margin))
+
+    def find_hand(self, edge: float, dice: Iterable[Spot]) -> None:
+        size = edge * self._scale
+        thick = _opened(self._without(self.cover, dice, _BODY), _THINNEST_FINGER * size)
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(thick)
+        least = np.where(self._at_border(boxes, size), _LEAST_ARM_AREA, _LEAST_HAND_AREA) * size**2
+        is_hand = (boxes[:, cv2.CC_STAT_AREA] > least).astype(np.uint8) * 255
+        is_hand[0] = 0
+        self.hand = is_hand.take(np.asarray(labels, np.int32))
+
+    def loose_things(self, edge: float, dice: Sequence[Spot]) -> list[Spot]:
+        """Whatever lies or rolls on the floor that is about as large as a die, and is none of `dice`."""
+        size = edge * self._scale
+        near_hand = cv2.dilate(self.hand, np.ones((round(size * 0.7) | 1,) * 2, np.uint8))
+        loose = _opened(self._without(cv2.subtract(self.cover, near_hand), dice, _RING[0]), 0.35 * size)
+        _, _, boxes, middles = cv2.connectedComponentsWithStats(loose)
+        areas = boxes[:, cv2.CC_STAT_AREA] / size**2
+        fits = (areas > _LOOSE_AREA[0]) & (areas < _LOOSE_AREA[1]) & ~self._at_border(boxes)
+        fits &= boxes[:, 2:4].max(1) < 3 * size
+        things = [Spot(x, y, edge, 0, 0) for x, y in ((middles[fits] + 0.5) / self._scale).tolist()]
+        return [
+            thing
+            for thing in things
+            if self._has_outline(thing)
+            and not (self.is_shaded_floor(thing) and any(thing.distance(die) < _SHADOW_REACH for die in dice))
+        ]
+
+    def share(self, mask: Pixels, spot: Spot, reach: float = 0.45) -> float:
+        """How much of the square within `reach` die edges of a spot is in `mask`."""
+        part = mask[self._window(spot, reach)]
+        return cv2.countNonZero(part) / part.size
+
+    def hand_around(self, spot: Spot) -> tuple[float, float]:
+        """The shares of the ring around a die that are `hand`, and that are more than its shadow."""
         window = self._window(spot, _RING[1])
-        self._floor[window] = self.now[window]
+        if not cv2.hasNonZero(self.hand[window]):
+            return 0, 0
+        rows, columns = ((np.arange(span.start, span.stop) + 0.5) / self._scale for span in window)
+        distance = np.hypot(columns - spot.x, rows[:, None] - spot.y) / spot.edge
+        ring = (distance > _RING[0]) & (distance < _RING[1])
+        hand, whole = ring & (self.hand[window] > 0), max(1, int(ring.sum()))
+        skin = self._is_solid(self._now[window][hand], self._floor.picture[window][hand])
+        return int(hand.sum()) / whole, int(skin.sum()) / whole
+
+    def hand_could_hide(self, edge: float) -> bool:
+        """Whether `hand` holds anything solid, not only shadow, that is as large as a die."""
+        hand = self.hand[::3, ::3] > 0
+        solid = self._is_solid(self._now[::3, ::3][hand], self._floor.picture[::3, ::3][hand])
+        return bool(solid.sum() * 9 > (edge * self._scale) ** 2)
+
+    def is_solid(self, spot: Spot) -> bool:
+        """Whether there is more at a spot than a shadow."""
+        window = self._window(spot, 0.4)
+        return bool(self._is_solid(self._now[window], self._floor.picture[window]).mean() > 0.3)
+
+    def is_shaded_floor(self, spot: Spot) -> bool:
+        window = self._window(spot, 0.4)
+        return bool(unlike_in_hue(self._now[window], self._floor.picture[window], strict=True).mean() < 0.1)
 
     def is_scenery(self, spot: Spot) -> bool:
-        """Whether the same pattern lay at `spot` all along, under whatever light."""
-        window = self._window(spot, 0.9)
-        now, floor = (picture[window].sum(2, np.float32) for picture in (self.now, self._floor))
-        now, floor = now - now.mean(), floor - floor.mean()
-        return bool((now * floor).sum() > _SAME_PATTERN * np.linalg.norm(now) * np.linalg.norm(floor) + 1)
+        """Whether what shows at `spot` lay there all along, in another light or focus."""
+        near, wide = self._window(spot, 0.9), self._window(spot, 2)
+        return self._floor.has_pattern(self._now, near) or self._floor.is_refocused(self._now, wide)
 
-    def is_held(self, spot: Spot, dice: Iterable[Spot]) -> bool:
-        """Whether a die lies on or in something that came with it, such as a hand."""
-        window = self._window(spot, _RING[1])
-        distance = self._distances(window, spot)
-        ring = (distance > _RING[0]) & (distance < _RING[1])
-        for other in dice:
-            ring &= self._distances(window, other) > _RING[0]
-        if ring.sum() < 8:
-            return False
-        sample, floor = self.now[::4, ::4].reshape(-1, 3), self._floor[::4, ::4].reshape(-1, 3)
-        relit = np.median((sample + 1.0) / (floor + 1.0), 0)
-        pixels = self.now[window][ring].astype(np.float32)
-        foreign = _unlike(pixels, self._floor[window][ring] * relit) & _unlike(pixels, np.median(sample, 0))
-        return bool(foreign.mean() > _HELD_SHARE)
+    def lift_from_floor(self, dice: Iterable[Spot]) -> None:
+        """Guess the floor beneath dice that lay there when it was first seen."""
+        self._floor.paint_out(cv2.bitwise_not(self._without(np.full_like(self.cover, 255), dice, _RING[0])))
 
-    def is_bare(self, spot: Spot, earlier: Pixels) -> bool:
-        """Whether the floor shows where, in an earlier thumbnail, a die lay."""
-        window = self._window(spot, _RING[1])
-        distance = self._distances(window, spot)
-        face, ring = distance <= max(0.45, distance.min()), distance > _RING[0]
-        if not ring.any() or (self._motion[window][face] > 0).mean() > 0.2:
-            return False
-        floor = np.median(earlier[window][ring], 0) + 1
-        was, now = earlier[window][face] + 1.0, self.now[window][face] + 1.0
-        # A hand's shadow may lie there, but a hand itself has another colour.
-        light = np.clip(now.mean() / floor.mean(), 0.65, 1.35)
-        return bool(np.abs(now / light - floor).mean() < _BARE * np.abs(was - floor).mean())
+    def learn_floor(self, edge: float, dice: Sequence[Spot]) -> None:
+        """Take whatever has lain still for long enough as floor, except `dice` and their shadows."""
+        stale = self._without(self.cover, dice, _RING[0])
+        if not cv2.hasNonZero(stale):
+            return
+        # The smooth back of a moving hand shows no motion, but its outline does.
+        recent = (self._still_since > self._time - _FLOOR_SECONDS).astype(np.uint8)
+        restless = cv2.dilate(recent, np.ones((round(3 * edge * self._scale) | 1,) * 2, np.uint8))
+        patience = _RESTING_HAND_SECONDS if self.hand_could_hide(edge) else _SHADOW_SECONDS
+        waiting = (self.hand > 0) & (self._still_since > self._time - patience)
+        learnt = (stale > 0) & (restless == 0) & ~waiting
+        if not learnt.any():
+            return
+        usual = np.full_like(self._now, self._floor.usual_colour)
+        learnt &= (self._without(stale, dice, _SHADOW_REACH) > 0) | (_changed(self._now, usual) == 0)
+        self._floor.learn(self._now, learnt)
+        self.cover, self.hand = self.cover * ~learnt, self.hand * ~learnt
 
-    def something_rolls(self, edge: float, resting: Iterable[Spot]) -> bool:
-        """Whether something the size of a die moves on its own, away from the `resting` dice."""
-        size = edge * self._scale
-        reach = round(size) | 1
-        joined = cv2.dilate(self._motion, np.ones((reach, reach), np.uint8))
-        _, labels, boxes, middles = cv2.connectedComponentsWithStats(joined)
-        places = list(resting)
-        for label, (left, top, width, height, _) in enumerate(boxes.tolist()):
-            inside = min(left, top) > 0 and left + width < labels.shape[1] and top + height < labels.shape[0]
-            if not label or not inside or max(width, height) > 6 * size:
-                continue
-            x, y = (middles[label] / self._scale).tolist()
-            mover = Spot(x, y, edge, 0, 0)
-            moved = np.count_nonzero(self._motion[labels == label])
-            if moved > 0.35 * size**2 and not any(mover.overlaps(place) for place in places):
-                return True
-        return False
+    def _is_solid(self, pixels: Pixels, floor: Pixels) -> Floats:
+        """A hand is unlike the floor beneath it, which may be out of date, and unlike most of the floor."""
+        solid: Floats = unlike_in_hue(pixels, floor) & unlike_in_hue(pixels, self._floor.usual_colour)
+        return solid
+
+    def _has_outline(self, spot: Spot) -> bool:
+        """Where a thing or its shadow has gone, the outline is in the floor and not in the picture."""
+        window = self._window(spot, 1)
+        now, floor = (sum(cv2.meanStdDev(each[window])[1]) for each in (self._now, self._floor.picture))
+        return bool(now > floor)
+
+    def _at_border(self, boxes: Floats, within: float = 0) -> Floats:
+        starts, ends = boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]
+        at_border: Floats = (np.minimum(starts, self.cover.shape[::-1] - ends) <= within).any(1)
+        return at_border
+
+    def _without(self, mask: Pixels, dice: Iterable[Spot], reach: float) -> Pixels:
+        rest = mask.copy()
+        for die in dice:
+            middle = int(die.x * self._scale), int(die.y * self._scale)
+            cv2.circle(rest, middle, round(reach * die.edge * self._scale), (0,), -1)
+        return rest
 
     def _window(self, spot: Spot, reach: float) -> tuple[slice, slice]:
         """The pixels within `reach` die edges of a spot; never none."""
         spans = []
-        for middle, size in zip((spot.y, spot.x), self.now.shape[:2], strict=True):
+        for middle, size in zip((spot.y, spot.x), self._now.shape[:2], strict=True):
             start = min(max(0, int((middle - reach * spot.edge) * self._scale)), size - 1)
-            spans.append(
-                slice(start, min(size, max(start, int((middle + reach * spot.edge) * self._scale)) + 1))
-            )
+            stop = min(size, max(start, int((middle + reach * spot.edge) * self._scale)) + 1)
+            spans.append(slice(start, stop))
         return spans[0], spans[1]
-
-    def _distances(self, window: tuple[slice, slice], spot: Spot) -> Floats:
-        rows, columns = ((np.arange(span.start, span.stop) + 0.5) / self._scale for span in window)
-        distances: Floats = np.hypot(columns - spot.x, rows[:, None] - spot.y) / spot.edge
-        return distances

@@ -1,25 +1,31 @@
 """Runs the shipped ONNX networks."""
 
-from functools import cached_property
+import functools
+import os
 from importlib import resources
+from typing import Any
 
-import cv2
 import numpy as np
 
 from .arrays import Floats
 
 
-class Network:
-    """One of the networks in `weights`, for one thread at a time. It is loaded when first used."""
+@functools.cache
+def _session(name: str) -> Any:
+    # ONNX Runtime reports its use to its maker unless this is set before it loads. This product is offline.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    onnxruntime.set_default_logger_severity(3)  # errors only: on a Pi it warns that it finds no graphics card
+    options = onnxruntime.SessionOptions()
+    # The other cores belong to the camera and the phones, and an arena would keep its largest size for ever.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    weights = (resources.files("vision_models") / "weights" / f"{name}.onnx").read_bytes()
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
-    @cached_property
-    def _net(self) -> cv2.dnn.Net:
-        weights = (resources.files("vision_models") / "weights" / f"{self._name}.onnx").read_bytes()
-        return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
 
-    def __call__(self, pictures: Floats) -> Floats:
-        self._net.setInput(np.ascontiguousarray(pictures))
-        return self._net.forward()
+def run_network(name: str, pictures: Floats) -> Floats:
+    """The output of one of the networks in `weights`. It is loaded at first use, once for all threads."""
+    outputs: Floats = _session(name).run(None, {"pictures": np.ascontiguousarray(pictures)})[0]
+    return outputs

@@ -44,8 +44,8 @@ class Pattern:
     colour: Floats  # of the middle of the face
 
     @classmethod
-    def of(cls, look: Detection) -> Self:
-        face = look.cutout.upright(_SIZE, _SPAN, look.lean)
+    def of(cls, detection: Detection) -> Self:
+        face = detection.cutout.upright(_SIZE, _SPAN, detection.lean)
         pixels = cv2.GaussianBlur(face.astype(np.float32), (0, 0), _SMOOTHING)
         faint = _FAINT_SHARE * float(pixels[_INNER].mean()) + _FAINT_LEVELS
         return cls(pixels / faint, pixels[_MIDDLE].mean((0, 1)) + _BLACK_LEVELS)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from .cutout import Cutout
 
 PIPS = "pips"
+MOST_DICE = 100  # in one picture; among more, some may be missed, so none is sure
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,5 @@ class Throw:
     time: float  # of the frame in which it was reported
     dice: tuple[SeenDie, ...]
     picture: bytes = field(repr=False)  # a small JPEG
+    lying: tuple[SeenDie, ...] = ()  # the other dice in the tray, as they now lie
+    knocked: tuple[SeenDie, ...] = ()  # those of `lying` that the throw turned over

@@ -1,109 +1,115 @@
-"""One die followed from frame to frame, and the tests of whether two sightings are of the same die."""
+"""One thing in the tray, followed from frame to frame by its own picture for as long as it lies still."""
 
 import math
-from collections import deque
 from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
 
 from .arrays import Pixels
 from .finder import Spot
 from .identifier import Detection
 from .seen import SeenDie
 
-# A die is still while it stays this close to where it was in the frame before. The bounds allow for the
-# networks' own jitter and for a camera that trembles.
-_STILL_SHIFT = 0.1  # die edges
-_STILL_TWIST = math.radians(9)
-_STILL_DRIFT = 0.2  # die edges from where it first stood still
-_SETTLE_SECONDS = 0.19  # a die about to tip over pauses for less; at 10 frames a second this is three frames
-_DOUBT_SECONDS = 0.29  # an unsure die gets one more frame, in case the first was blurred
-_FEWEST_READINGS = 2
-_READINGS_KEPT = 5
-
-_SLIDE = 1.0  # die edges that a pushed die covers between two frames
-_NUDGE = 2.0  # die edges that a die may be pushed, unseen, under a finger
-_BUMP = 6.0  # die edges that the picture may jump when the camera is knocked
-_NUDGE_SECONDS = 5.0  # after this long out of sight, only a die in the very same place is the same die
-# The old place of a nudged die may show bare this long before the die itself is seen to be still.
-_LATE_SECONDS = 0.1
+FAIR_SCORE = 0.55  # of the finder; hands and shadows seldom reach it
+_PATCH = 20  # pixels along the remembered picture
+_PATCH_SPAN = 1.2  # die edges along it, so that the outline of a blank face counts
+_SEARCH = 3  # of those pixels either way; a best fit on the border of that has moved too far
+_SAME_PICTURE = 0.82  # correlation; a turn of some 10° or a fingertip on the face brings it below this
+_BLACK_LEVELS = 25  # added to a colour, to steady the hue of a black die
+_OTHER_HUE = 0.4  # summed change in the shares of blue, green and red; more than a shadow or a symbol makes
+_OTHER_LIGHTNESS = 0.3  # as a logarithm
 
 
-@dataclass(frozen=True)
-class Sighting:
-    look: Detection
-    reading: SeenDie
-    thumbnail: Pixels  # of the frame in which the look was taken
-
-    @property
-    def spot(self) -> Spot:
-        return self.look.spot
+def _surroundings(view: Pixels, spot: Spot) -> Pixels:
+    size = _PATCH + 2 * _SEARCH
+    height, width = view.shape[:2]
+    middle = min(max(spot.x - 0.5, 0), width - 1), min(max(spot.y - 0.5, 0), height - 1)
+    part = cv2.getRectSubPix(view, (max(1, round(spot.edge * _PATCH_SPAN * size / _PATCH)),) * 2, middle)
+    return cv2.pyrDown(cv2.resize(part, (2 * size, 2 * size)))
 
 
 @dataclass(eq=False)
 class Track:
-    last: Sighting
-    seen_at: float
-    still_since: float
-    anchor: Sighting  # where it has been still
-    lying: bool  # reported already, or never thrown
+    """Times are those of frames, in seconds."""
+
+    spot: Spot
+    since: float  # when it was first seen in this place
+    seen_at: float  # and last
+    patch: Pixels = field(repr=False)
+    drift: complex = 0  # pixels that it has crept since then
     in_sight: bool = True
+    is_out_of_date: bool = False  # something else lies in its place, so its picture is no longer sought
+    was_hidden: bool = False  # and the identifier has not seen it since
+    # What the networks made of it, once it had lain still. Something that is no die has no reading.
+    examined_at: float | None = None
+    detection: Detection | None = field(default=None, repr=False)
+    readings: list[SeenDie] = field(default_factory=list)
+    # A hand or its shadow lies beside it, and a hand touches it.
+    shaded: bool = False
     held: bool = False
-    gone_since: float | None = None  # when its place first showed bare floor
-    readings: deque[SeenDie] = field(default_factory=lambda: deque(maxlen=_READINGS_KEPT))
+    in_the_open: bool = False  # it came to a place that no hand was near
+    solid: bool = False  # it hides the floor, and is no shadow
+    was_free: bool = False  # it has lain still with no hand touching it
+    # While it is out of sight: when its place first looked like floor, and when it plainly was.
+    bare_at: float | None = None
+    emptied_at: float | None = None
 
     @classmethod
-    def begin(cls, sighting: Sighting, time: float, *, lying: bool) -> "Track":
-        track = cls(sighting, time, time, sighting, lying)
-        track.readings.append(sighting.reading)
-        return track
+    def begin(cls, view: Pixels, spot: Spot, time: float) -> "Track":
+        return cls(spot, time, time, _surroundings(view, spot)[_SEARCH:-_SEARCH, _SEARCH:-_SEARCH])
+
+    def look_for(self, view: Pixels, time: float, jump: complex) -> None:
+        """See whether it lies where it lay, under whatever light. A slight creep is followed.
+
+        `jump` is how far the whole picture has moved, part of which may have been followed as creep already.
+        """
+        creep = self._creep(view)
+        if creep is None and jump:
+            self.spot = self.spot.shifted(jump)
+            creep = self._creep(view)
+        self.in_sight = creep is not None
+        if creep is not None:
+            self.spot, self.drift = self.spot.shifted(creep), self.drift + creep
+            self.seen_at, self.bare_at, self.emptied_at = time, None, None
+
+    def _creep(self, view: Pixels) -> complex | None:
+        if self.is_out_of_date:
+            return None
+        fits = cv2.matchTemplate(_surroundings(view, self.spot), self.patch, cv2.TM_CCOEFF_NORMED)
+        _, best, _, (x, y) = cv2.minMaxLoc(fits)
+        if best < _SAME_PICTURE or max(abs(x - _SEARCH), abs(y - _SEARCH)) == _SEARCH:
+            return None
+        return complex(x - _SEARCH, y - _SEARCH) * self.spot.edge * _PATCH_SPAN / _PATCH
+
+    def read_as(self, view: Pixels, detection: Detection, reading: SeenDie) -> None:
+        """Take the identifier's word for exactly where it lies, and add a reading of its face."""
+        self.detection, self.spot = detection, detection.spot
+        self.patch = Track.begin(view, self.spot, self.since).patch
+        self.readings.append(reading)
 
     @property
-    def spot(self) -> Spot:
-        return self.last.spot
+    def is_likely_die(self) -> bool:
+        """Going by the finder and the floor, before the identifier has seen it."""
+        return self.spot.score > FAIR_SCORE or self.solid
 
-    def follow(self, sighting: Sighting, time: float, *, unmoved: bool) -> None:
-        """`unmoved` says that the picture here has not changed, however the networks waver."""
-        spot = sighting.spot
-        if not unmoved and (not self._in_place(spot) or spot.distance(self.anchor.spot) > _STILL_DRIFT):
-            self.still_since, self.anchor = time, sighting
-            self.readings.clear()
-        self.last, self.seen_at, self.in_sight, self.gone_since = sighting, time, True, None
-        self.readings.append(sighting.reading)
+    def looks_like(self, other: "Track") -> bool:
+        """Whether two dice could be one, by their kind and colour, whatever faces they show."""
+        mine, theirs = self.verdict, other.verdict
+        if mine.sure and theirs.sure and mine.die != theirs.die:
+            return False
+        one, two = (np.median(track.patch[4:-4, 4:-4], (0, 1)) + _BLACK_LEVELS for track in (self, other))
+        is_lighter = mine.dark != theirs.dark and abs(math.log(one.sum() / two.sum())) > _OTHER_LIGHTNESS
+        return not is_lighter and bool(np.abs(one / one.sum() - two / two.sum()).sum() < _OTHER_HUE)
 
-    def settled(self) -> bool:
-        needed = _SETTLE_SECONDS if self.verdict().sure else _DOUBT_SECONDS
-        return self.seen_at - self.still_since >= needed and len(self.readings) >= _FEWEST_READINGS
-
+    @property
     def verdict(self) -> SeenDie:
-        """The reading of the still frames together: sure if most were, and none was sure of another face."""
-        best = max(self.readings, key=lambda reading: (reading.sure, reading.confidence))
-        sure = [reading for reading in self.readings if reading.sure]
-        agreed = all((reading.die, reading.face) == (best.die, best.face) for reading in sure)
-        return replace(best, sure=agreed and 2 * len(sure) > len(self.readings), box=self.spot.box)
+        """Its readings together: sure if the latest is, and at least half are sure of that face."""
+        last = self.readings[-1]
+        agreeing = sum(each.sure and (each.die, each.face) == (last.die, last.face) for each in self.readings)
+        return replace(last, sure=last.sure and 2 * agreeing >= len(self.readings), box=self.spot.box)
 
-    def continues_as(self, sighting: Sighting) -> bool:
-        """Whether a sighting in the newest frame is this die."""
-        if not self.lying:
-            return self._in_place(sighting.spot)
-        if self.gone_since is not None:
-            return False
-        if self._in_place(sighting.spot):
-            return self._same_face(sighting) or not (sighting.reading.sure and self.verdict().sure)
-        return self.in_sight and self.spot.distance(sighting.spot) < _SLIDE and self._same_face(sighting)
-
-    def was_moved_to(self, other: "Track") -> bool:
-        """Whether a die that has just settled is this lost one, nudged or seen from a knocked camera."""
-        if not self._same_face(other.last):
-            return False
-        if self.gone_since is not None and self.gone_since < other.still_since - _LATE_SECONDS:
-            return False
-        distance, parallel = self.spot.distance(other.spot), self.spot.twist(other.spot) < _STILL_TWIST
-        if other.still_since - self.seen_at > _NUDGE_SECONDS:
-            return distance < _STILL_DRIFT and parallel
-        return distance < (_BUMP if parallel else _NUDGE)
-
-    def _in_place(self, spot: Spot) -> bool:
-        return self.spot.distance(spot) < _STILL_SHIFT and self.spot.twist(spot) < _STILL_TWIST
-
-    def _same_face(self, sighting: Sighting) -> bool:
-        mine, theirs = self.verdict(), sighting.reading
-        return (mine.die, mine.face) == (theirs.die, theirs.face)
+    @property
+    def face(self) -> tuple[str, str, bool]:
+        last = self.readings[-1]
+        return last.die, last.face, last.dark

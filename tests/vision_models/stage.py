@@ -12,7 +12,7 @@ import pytest
 
 from vision_models import PRINTED_DICE, Reader, Tracker, printed_dice
 from vision_models.cube import Cube, draw_cube, draw_shadow, pose, turn
-from vision_models.demo import EDGE, LAMP, UP, cube_showing, empty_tray, perspective
+from vision_models.demo_art import EDGE, LAMP, UP, cube_showing, empty_tray, perspective
 
 FPS = 10  # as on a Pi 4
 SKIN = np.array((0.48, 0.6, 0.82), np.float32)
@@ -121,6 +121,7 @@ class Film:
     tracker: Tracker = field(default_factory=lambda: Tracker(pip_reader()))
     light: float | tuple[float, float, float] = 1.0
     camera: tuple[int, int] = (0, 0)
+    upright: bool = False
     throws: list = field(default_factory=list)
     frames: int = 0
 
@@ -137,6 +138,7 @@ class Film:
 
     def shoot(self, canvas, count=1):
         canvas = np.roll(canvas, self.camera, (1, 0))
+        canvas = np.rot90(canvas, self.upright)
         takes = [exposed(canvas, self.light, self.frames + take) for take in range(min(count, 3))]
         for take in range(count):
             if throw := self.tracker.feed(takes[take % 3], self.time):
@@ -146,11 +148,11 @@ class Film:
     def wait(self, seconds=0.6, **more):
         self.shoot(picture(self.lying, **more), round(seconds * FPS))
 
-    def throw(self, *dice, seconds=0.4):
+    def throw(self, *dice, seconds=0.4, **more):
         """Dice tumble in from the left. They are at rest in the next frame."""
         for remaining in np.linspace(1, 0, round(seconds * FPS), endpoint=False):
             rolling = [replace(d, x=d.x - 330 * remaining, tumble=-7 * remaining) for d in dice]
-            self.shoot(picture([*self.lying, *rolling]))
+            self.shoot(picture([*self.lying, *rolling], **more))
         self.lying += dice
 
     def reach(self, x, y, *, back=False, **more):

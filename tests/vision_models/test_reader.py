@@ -21,7 +21,7 @@ from tests.vision_models.stage import (
 )
 from vision_models import DiceError, DiceSet, Example, Reader, printed_dice
 from vision_models.cube import Cube, Lamp
-from vision_models.demo import pip_cube
+from vision_models.demo_art import pip_cube
 from vision_models.training import clutter
 from vision_models.training.chance import Chance
 

@@ -2,11 +2,13 @@
 
 import math
 
+import cv2
 import numpy as np
 import pytest
 
-from tests.vision_models.stage import FPS, Film, die, faces, full_reader, picture, pip_reader
+from tests.vision_models.stage import FPS, Die, Film, die, exposed, faces, full_reader, picture, pip_reader
 from vision_models import Tracker, decode_picture
+from vision_models.cube import Cube
 
 
 def test_three_dice_are_one_throw_reported_within_four_tenths_of_a_second():
@@ -209,3 +211,93 @@ def test_a_camera_that_reopens_with_its_clock_at_zero_starts_afresh():
     film.wait()
     assert film.reported == []
     assert faces(film.tracker.dice) == "4"
+
+
+@pytest.mark.parametrize("seconds", [0.6, 4])
+def test_a_camera_that_is_still_focusing_records_nothing_and_the_next_throw_is_read(seconds):
+    dice = [die("6", 200, 140), die("3", 430, 160)]
+    tracker, sharp = Tracker(pip_reader()), picture(dice)
+    blurs = [*np.geomspace(22, 1, round(seconds * FPS)), 1, 4, 9, 9, 9, 9, 4]
+    for frame, blur in enumerate(blurs):
+        assert tracker.feed(exposed(cv2.GaussianBlur(sharp, (0, 0), blur)), frame / FPS) is None
+    film = Film(dice, tracker, frames=len(blurs))
+    film.wait()
+    film.throw(die("1", 330, 340))
+    film.wait()
+    assert film.reported == ["1"]
+    assert faces(film.throws[0].lying) == "3 6"
+
+
+def test_a_camera_that_is_turned_upright_starts_afresh_and_reads_the_next_throw():
+    film = Film([die("3", 250, 140)])
+    film.upright = True
+    film.wait()
+    film.throw(die("5", 330, 320))
+    film.wait()
+    assert film.reported == ["5"]
+
+
+def test_a_tray_that_is_bumped_while_a_die_is_picked_up_gives_only_the_thrown_die():
+    taken = die("2", 420, 330)
+    film = Film([die("3", 200, 140), die("6", 330, 130), taken])
+    film.reach(420, 330)
+    film.camera, film.lying = (24, -14), film.lying[:2]
+    film.reach(420, 330, back=True)
+    film.throw(die("4", 400, 300))
+    film.wait()
+    assert film.reported == ["4"]
+
+
+def test_a_die_that_stops_under_the_throwers_hand_is_in_the_same_report():
+    dice = [die("1", 200, 200), die("1", 400, 300)]
+    film = Film(list(dice))
+    for taken in dice:
+        film.pick_up(taken)
+    film.reach(170, 400)
+    film.throw(die("5", 480, 130), die("2", 170, 380), hand=(170, 400))
+    film.wait(0.6, hand=(170, 400))
+    film.reach(170, 400, back=True)
+    film.wait()
+    assert film.reported == ["2 5"]
+
+
+def test_dice_that_are_snatched_up_while_one_still_spins_are_never_a_sure_part_of_a_throw():
+    film = Film()
+    film.throw(resting := die("1", 200, 300))
+    for frame in range(6):
+        spinning = die("4", 480, 130 + 12 * frame, tumble=0.8 + frame, angle=frame)
+        film.shoot(picture([resting, spinning]))
+    film.lying = []
+    film.shoot(picture([spinning], hand=(200, 300)))
+    film.reach(200, 300, back=True)
+    film.wait()
+    assert film.reported in ([], ["1~"])
+
+
+def test_something_of_a_dies_size_that_is_no_cube_makes_the_throw_a_question():
+    ball = Cube.of([np.full((80, 80, 3), (0.2, 0.5, 0.9))] * 6, [np.zeros((80, 80))] * 6, edge_radius=0.99)
+    film = Film([die("6", 200, 130)])
+    film.throw(die("2", 420, 200), Die(ball, 0, 380, 340))
+    film.wait(1)
+    assert [sorted(d.sure for d in throw.dice) for throw in film.throws] == [[False, True]]
+
+
+def test_dice_that_are_moved_aside_in_the_tray_are_no_throw():
+    film = Film([die("6", 200, 300), die("4", 290, 290)])
+    film.reach(240, 300)
+    film.lying = []
+    film.wait(0.2, hand=(350, 280))
+    film.lying = [die("6", 450, 260, angle=1), die("4", 530, 290, angle=0.7)]
+    film.wait(0.3, hand=(490, 280))
+    film.reach(490, 280, back=True)
+    film.wait()
+    assert film.reported == []
+    assert faces(film.tracker.dice) == "4 6"
+
+
+def test_a_hand_that_rests_at_the_rim_does_not_hold_up_a_throw_whose_dice_are_all_back():
+    film = Film([taken := die("6", 300, 200)])
+    film.pick_up(taken)
+    film.throw(die("2", 480, 130), hand=(130, 560))
+    film.wait(0.4, hand=(130, 560))
+    assert film.reported == ["2"]

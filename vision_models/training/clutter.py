@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from ..arrays import Floats, Pixels
-from . import face_marks
+from . import face_marks, lookalikes
 from .chance import Chance, blend
+from .painting import fill, lay, rounded, stamp
 
 
 def floor(chance: Chance, size: int, photos: Sequence[Pixels], like: Floats | None = None) -> Floats:
@@ -21,7 +22,7 @@ def floor(chance: Chance, size: int, photos: Sequence[Pixels], like: Floats | No
     colour = chance.colour((0, 0.15), (0.5, 1)) if chance.odds(0.35) else chance.colour(value=(0.05, 0.85))
     if like is not None:
         like = like + (like.mean() - like) * chance.choice((0, 0.5, 1))
-        colour = like * np.float32(chance.uniform(0.7, 1.05)) + chance.colour(value=(0, 0.1))
+        colour = like * np.float32(chance.uniform(0.55, 1.05)) + chance.colour(value=(0, 0.1))
         if chance.odds(0.5):
             smooth: Floats = colour * (1 + 0.02 * chance.noise(size)[..., None])
             return smooth
@@ -38,27 +39,6 @@ def floor(chance: Chance, size: int, photos: Sequence[Pixels], like: Floats | No
         weave = chance.choice([waves[0], np.maximum(*waves), np.minimum(*waves)]) - chance.uniform(0, 0.9)
         blend(canvas, chance.colour(), np.clip(weave * 6, 0, 1) * chance.uniform(0.15, 0.9))
     return canvas
-
-
-def _fill(size: int, outline: Floats) -> Floats:
-    mask = np.zeros((size, size), np.uint8)
-    cv2.fillPoly(mask, [(outline * 8).astype(np.int32)], (255,), cv2.LINE_AA, 3)
-    return mask.astype(np.float32) / 255
-
-
-def _lay(chance: Chance, canvas: Floats, paint: Floats, mask: Floats, height: float) -> None:
-    """Put a flat thing down, with the shadow of something `height` pixels thick."""
-    x, y = chance.heading(height)
-    cast = cv2.warpAffine(mask, np.array([(1, 0, x), (0, 1, y)], np.float32), mask.shape)
-    canvas *= 1 - chance.uniform(0.1, 0.6) * cv2.blur(cast, (int(height) + 2,) * 2)[..., None]
-    blend(canvas, paint, mask)
-
-
-def _stamp(canvas: Floats, mark: Floats, at: Floats, size: float, ink: Floats, facing: Floats) -> None:
-    x, y = facing * size / face_marks.SIDE
-    matrix = np.array([(x, -y), (y, x)], np.float32)
-    place = np.column_stack([matrix, at - matrix @ np.full(2, face_marks.SIDE / 2)])
-    blend(canvas, ink, cv2.warpAffine(cv2.blur(mark, (2, 2)), place, canvas.shape[:2]))
 
 
 def tray(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
@@ -80,40 +60,38 @@ def tray(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
         near, far = start + outward * inner, start + outward * outer
         for along in (first, second):
             outline = np.array([near, far, far + along * size * 2, near + along * size * 2])
-            blend(canvas, paint * chance.uniform(0.4, 1.4), _fill(size, outline))
+            blend(canvas, paint * chance.uniform(0.4, 1.4), fill(size, outline))
     if chance.odds(0.7):
         beyond = np.array([far, far + first * size * 2, far + outward * 30, far + second * size * 2])
-        blend(canvas, chance.colour(value=(0, 0.8)), _fill(size, beyond))
+        blend(canvas, chance.colour(value=(0, 0.8)), fill(size, beyond))
     if chance.odds(0.25):
         post = np.array([first + second, first - second, -first - second, second - first]) * edge * rim / 2
-        blend(
-            canvas, paint * chance.uniform(0.6, 1.3), _fill(size, start + outward * (wall + rim / 2) + post)
-        )
+        blend(canvas, paint * chance.uniform(0.6, 1.3), fill(size, start + outward * (wall + rim / 2) + post))
 
 
 def far_tray(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     """A whole tray, box or lid so far away that it is the size of a die, with specks of dice in it."""
     size, along = len(canvas), chance.heading() if chance.odds(0.4) else np.array((1, 0), np.float32)
     axes = np.array(
-        [along * chance.uniform(0.6, 0.95), (-along[1], along[0]) * np.array(chance.uniform(0.45, 0.6))]
+        [along * chance.uniform(0.5, 0.95), (-along[1], along[0]) * np.array(chance.uniform(0.45, 0.6))]
     )
     corners = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) @ axes * edge
     rim = canvas.mean((0, 1)) * chance.uniform(0.7, 1.3) if chance.odds(0.5) else chance.colour()
-    blend(canvas, rim, _fill(size, at + corners))
-    inside, felt = corners * chance.uniform(0.75, 0.92), chance.colour(value=(0.1, 0.8))
-    blend(canvas, felt * 0.5, _fill(size, at + inside))
-    blend(canvas, felt, _fill(size, at + inside * 0.9 + chance.heading(edge * 0.04)))
+    blend(canvas, rim, fill(size, at + corners))
+    inside, felt = corners * chance.uniform(0.75, 0.92), chance.colour(value=(0, 0.8))
+    blend(canvas, felt * 0.5, fill(size, at + inside))
+    blend(canvas, felt, fill(size, at + inside * 0.9 + chance.heading(edge * 0.04)))
     colour, speck = chance.colour((0, 0.6), (0.6, 1)), edge * chance.uniform(0.03, 0.08)
     for _ in range(chance.randint(0, 5)):
         (x, y), place = (
             chance.heading(speck),
             np.array([chance.uniform(-0.6, 0.6) for _ in range(2)]) @ axes * edge,
         )
-        _lay(
+        lay(
             chance,
             canvas,
             colour,
-            _fill(size, at + place + np.array([(x, y), (-y, x), (-x, -y), (y, -x)])),
+            fill(size, at + place + np.array([(x, y), (-y, x), (-x, -y), (y, -x)])),
             1,
         )
 
@@ -127,13 +105,13 @@ def token(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     metals = np.array([(0.3, 0.65, 0.8), (0.65, 0.65, 0.65), (0.25, 0.4, 0.65), (0.9, 0.9, 0.9)], np.float32)
     colour = metals[chance.randrange(4)] * chance.uniform(0.5, 1.1) if chance.odds(0.5) else chance.colour()
     paint = colour * (1 + chance.scale(0.01, 0.25) * chance.noise(size, chance.randint(2, 5), 0.6))[..., None]
-    _lay(chance, canvas, paint, _fill(size, at + ring), edge * chance.uniform(0.02, 0.15))
+    lay(chance, canvas, paint, fill(size, at + ring), edge * chance.uniform(0.02, 0.15))
     ink = colour * chance.uniform(0.4, 1.4) if chance.odds(0.55) else chance.colour()
     if chance.odds(0.5):
         inner = chance.uniform(0.6, 0.92)
-        blend(canvas, ink, _fill(size, at + ring * chance.uniform(inner, 1)) - _fill(size, at + ring * inner))
+        blend(canvas, ink, fill(size, at + ring * chance.uniform(inner, 1)) - fill(size, at + ring * inner))
     if chance.odds(0.6):
-        _stamp(canvas, face_marks.icon(chance), at, radius * chance.uniform(0.6, 1.4), ink, chance.heading())
+        stamp(canvas, face_marks.icon(chance), at, radius * chance.uniform(0.6, 1.4), ink, chance.heading())
 
 
 def card(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
@@ -147,15 +125,15 @@ def card(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
         [across * width, along * height]
     )
     colour = chance.colour((0, 0.15), (0.7, 1)) if chance.odds(0.6) else chance.colour()
-    _lay(chance, canvas, colour, _fill(size, outline), edge * 0.04)
+    lay(chance, canvas, colour, fill(size, outline), edge * 0.04)
     if chance.odds(0.4):
-        blend(canvas, floor(chance, size, ()), _fill(size, middle + (outline - middle) * 0.85))
+        blend(canvas, floor(chance, size, ()), fill(size, middle + (outline - middle) * 0.85))
     ink, mark = chance.colour(value=(0, 0.7)), face_marks.icon(chance)
     for _ in range(chance.randint(0, 5)):
         spot = (
             middle + across * width * chance.uniform(-0.7, 0.7) + along * height * chance.uniform(-0.7, 0.7)
         )
-        _stamp(canvas, mark, spot, min(width, edge) * chance.uniform(0.3, 0.8), ink, along)
+        stamp(canvas, mark, spot, min(width, edge) * chance.uniform(0.3, 0.8), ink, along)
 
 
 def band(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
@@ -171,14 +149,32 @@ def band(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     ink, pitch = chance.colour(), edge * chance.uniform(0.3, 0.9)
     for step in range(-3, 3):
         if chance.odds(0.6):
-            _stamp(paint, face_marks.icon(chance), at + along * step * pitch, pitch * 0.8, ink, along)
-    _lay(chance, canvas, paint, _fill(size, outline), edge * chance.uniform(0.02, 0.3))
+            stamp(paint, face_marks.icon(chance), at + along * step * pitch, pitch * 0.8, ink, along)
+    lay(chance, canvas, paint, fill(size, outline), edge * chance.uniform(0.02, 0.3))
 
 
 def print_work(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     """Signs and spots printed straight on the floor."""
     side = chance.choice(face_marks.pips(chance) if chance.odds(0.3) else face_marks.symbols(chance))
-    _stamp(canvas, side, at, edge * chance.uniform(0.8, 2.2), chance.colour(), chance.heading())
+    stamp(canvas, side, at, edge * chance.uniform(0.8, 2.2), chance.colour(), chance.heading())
+
+
+def _skin(chance: Chance) -> Floats:
+    tone = (chance.uniform(0.45, 0.75), chance.uniform(0.62, 0.8), 1)
+    return np.array(tone, np.float32) * np.float32(chance.uniform(0.25, 0.98))
+
+
+def finger(chance: Chance, canvas: Floats, tip: Floats, outward: Floats, edge: float) -> None:
+    """One finger, or the side of a hand, that reaches in to `tip` from the direction `outward`."""
+    radius = edge * chance.scale(0.42, 1.2)
+    end = tip + outward * (radius - 0.45 * edge)
+    along = outward + chance.heading(0.6)
+    along /= np.linalg.norm(along)
+    across = np.array((-along[1], along[0])) * radius
+    mask = fill(len(canvas), rounded(end + along * 3 * edge, along * (3 * edge + radius), across, radius))
+    mask = cv2.blur(mask, (chance.randint(1, 4),) * 2)
+    roundness = 0.3 + 0.7 * cv2.blur(mask, (round(edge / 2),) * 2)
+    lay(chance, canvas, _skin(chance) * roundness[..., None], mask, edge * chance.uniform(0.05, 0.3))
 
 
 def hand(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
@@ -186,8 +182,7 @@ def hand(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     size, along = len(canvas), chance.heading()
     across = np.array((-along[1], along[0]))
     width = edge * chance.uniform(0.7, 1.4)
-    tone = (chance.uniform(0.45, 0.75), chance.uniform(0.62, 0.8), 1)
-    skin = np.array(tone, np.float32) * np.float32(chance.uniform(0.25, 0.98))
+    skin = _skin(chance)
     paint = skin * (1 + chance.uniform(0.03, 0.14) * chance.noise(size, chance.randint(2, 4), 0.7))[..., None]
 
     def limb(start: Floats, end: Floats, thickness: float, colour: Floats) -> None:
@@ -220,14 +215,20 @@ def cable(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     mask = np.zeros(canvas.shape[:2], np.uint8)
     path = (at + steps * along + steps**2 * bend).astype(np.int32)
     cv2.polylines(mask, [path], False, (255,), max(1, int(edge * chance.scale(0.03, 0.7))), cv2.LINE_AA)
-    _lay(chance, canvas, chance.colour(), mask.astype(np.float32) / 255, edge * 0.1)
+    lay(chance, canvas, chance.colour(), mask.astype(np.float32) / 255, edge * 0.1)
 
 
 _THINGS: dict[Callable[[Chance, Floats, Floats, float], None], float] = {
     tray: 3,
     far_tray: 0.8,
-    token: 3,
-    card: 1.5,
+    token: 2.5,
+    card: 1.2,
+    lookalikes.dominoes: 3.2,
+    lookalikes.suit_card: 0.8,
+    lookalikes.chequers: 0.7,
+    lookalikes.dust: 0.5,
+    lookalikes.polyhedron: 0.8,
+    lookalikes.cup: 0.3,
     band: 1,
     print_work: 0.6,
     hand: 1.8,

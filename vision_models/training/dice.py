@@ -18,6 +18,8 @@ class InventedDie:
     pips: bool  # side n shows n + 1 pips
     dark: bool  # the marks are lighter than the body
     body: Floats
+    blank: int | None  # a side with nothing on it
+    glow: float  # 0 to 1: light scattered inside it, which makes every side as bright as the top
 
 
 def _body_colour(chance: Chance) -> Floats:
@@ -27,9 +29,9 @@ def _body_colour(chance: Chance) -> Floats:
     if kind < 0.42:
         ivory = np.array((chance.uniform(0.5, 0.85), chance.uniform(0.85, 0.96), 1), np.float32)
         return ivory * np.float32(chance.uniform(0.7, 0.97))
-    if kind < 0.62:
+    if kind < 0.6:
         return chance.colour((0, 0.8), (0.04, 0.35))
-    return chance.colour((0.4, 1), (0.25, 1))
+    return chance.colour((0.4, 1), (0.25, 1)) if chance.odds(0.65) else chance.colour((0.8, 1), (0.7, 1))
 
 
 def _ink_colour(chance: Chance, body: Floats, dark: bool, coloured: bool) -> Floats:
@@ -86,8 +88,8 @@ def _halo(chance: Chance, mark: Floats) -> Floats:
 def invent_die(chance: Chance, *, pips: bool) -> InventedDie:
     body = _body_colour(chance)
     dark = brightness(body) < chance.uniform(0.36, 0.62)
-    finishes = {"plain": 5, "marbled": 1.2, "speckled": 0.4, "wood": 0.4, "translucent": 1.6 * dark}
-    finishes["pearl"] = 2.2 if pips else 0.6
+    finishes = {"plain": 5, "marbled": 1.2, "speckled": 0.4, "wood": 0.4, "translucent": 0.5 + 1.1 * dark}
+    finishes["pearl"] = 2.2 if pips else 1
     finishes["paper"] = 0.3 if pips else 1.3
     finish = chance.choices(list(finishes), list(finishes.values()))[0]
     vein = chance.colour() if chance.odds(0.35) else np.clip(body * chance.choice((0.3, 1.7)) + 0.15, 0, 1)
@@ -134,6 +136,8 @@ def invent_die(chance: Chance, *, pips: bool) -> InventedDie:
         edge_radius=edge_radius,
         corner_reach=corner_reach,
         gloss=chance.uniform(0, 0.08) if paper else chance.scale(0.08, 1.1),
-        polish=chance.scale(12, 110),
+        polish=chance.scale(10, 110),
     )
-    return InventedDie(cube, pips, dark, body)
+    blank = next((number for number, mark in enumerate(marks) if not mark.any()), None)
+    glow = chance.uniform(0.5, 1) if chance.odds(0.6 if finish == "translucent" else 0.15) else 0
+    return InventedDie(cube, pips, dark, body, blank, glow)

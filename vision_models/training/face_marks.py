@@ -138,18 +138,37 @@ def placed(mark: Floats, size: float, x: float = 0, y: float = 0, stretch: float
     return cv2.warpAffine(small, shift, (SIDE, SIDE))
 
 
-def pips(chance: Chance) -> list[Floats]:
-    """The sides 1 to 6 of an ordinary die."""
-    spread = chance.uniform(0.18, 0.31)
-    radius = min(chance.uniform(0.065, 0.135), spread * 0.49)
-    ace = radius * (chance.uniform(1.2, 2.1) if chance.odds(0.25) else 1)
-    narrow = chance.uniform(0.78, 1) if chance.odds(0.3) else 1
-    hollow = chance.uniform(0.3, 0.6) if chance.odds(0.04) else -1
+def numeral(chance: Chance) -> Floats:
+    return _glyph(str(chance.randint(1, 20)), chance.randrange(len(_fonts())) if _fonts() else -1)
+
+
+def plain_shape(chance: Chance) -> Floats:
+    """An oval, a lozenge or a suit, solid or in outline."""
+    font = _dingbat_font()
+    if font is not None and chance.odds(0.3):
+        return _glyph(chance.choice(_SUITS), font)
+    ink, height, width = np.zeros((SIDE, SIDE), np.uint8), chance.randint(11, 16), chance.choice((-1, -1, 2))
+    outline = cv2.ellipse2Poly(
+        (SIDE // 2, SIDE // 2), (chance.randint(16, 30), height), 0, 0, 360, chance.choice((10, 90))
+    )
+    cv2.drawContours(ink, [np.array(outline)], 0, (255,), width, cv2.LINE_AA)
+    return ink.astype(np.float32) / 255
+
+
+def pips(chance: Chance, *, wide: bool = False) -> list[Floats]:
+    """The sides 1 to 6 of an ordinary die. `wide` puts the pips near the edge, as on most dominoes."""
+    spread = chance.uniform(0.27, 0.33) if wide else chance.uniform(0.18, 0.31)
+    radius = min(chance.uniform(0.065, 0.14), spread * chance.choice((0.49, 0.49, 0.54)))
+    ace = radius * (chance.uniform(1.2, 2.1) if chance.odds(0.3) else 1)
+    narrow = chance.uniform(0.68, 1) if chance.odds(0.35) else 1
+    close_two = chance.uniform(0.68, 1) if chance.odds(0.25) and not wide else 1
+    hollow = chance.uniform(0.2, 0.6) if chance.odds(0.07) else -1
     grid = (np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE - 0.5
     sides = []
     for count, places in PIP_PLACES.items():
-        across = spread * (narrow if count == 6 else 1) * chance.choice((-1, 1))
-        distance = np.min([np.hypot(grid - x * across, grid[:, None] - y * spread) for x, y in places], 0)
+        down = spread * (close_two if count == 2 else 1)
+        across = (max(down * narrow, radius * 1.25) if count == 6 else down) * chance.choice((-1, 1))
+        distance = np.min([np.hypot(grid - x * across, grid[:, None] - y * down) for x, y in places], 0)
         size = ace if count == 1 else radius
         ink = np.clip((size - distance) * SIDE + 0.5, 0, 1) * np.clip((distance - hollow * size) * SIDE, 0, 1)
         sides.append(ink.astype(np.float32))
@@ -242,6 +261,18 @@ def _figure_sides(chance: Chance) -> list[Floats]:
     return [_figure(chance, size, density) for _ in range(6)]
 
 
+def _bar_sides(chance: Chance) -> list[Floats]:
+    """A blank, and signs made of one or two straight bars."""
+    length, width = chance.uniform(0.45, 0.75), chance.uniform(0.09, 0.2)
+    bars = [
+        placed(np.ones((8, 8), np.float32), width, 0, y, length / width)
+        for y in (0, -width, width, width / 2 - length / 2)
+    ]
+    minus, above, below, top = bars
+    pairs = ((minus, minus), (minus, minus.T), (above, below), (top, minus.T), (top, top.T))
+    return [np.zeros_like(minus), *(np.maximum(*pair) for pair in pairs)]
+
+
 def _printed_sides(chance: Chance) -> list[Floats]:
     """Our own printable art."""
     faces = [(name, face) for name, design in DESIGNS.items() for face in design.faces if design.faces[face]]
@@ -256,6 +287,7 @@ _STYLES: dict[Callable[[Chance], list[Floats]], float] = {
     _counted_sides: 2,
     _busy_sides: 1.3,
     _figure_sides: 1.3,
+    _bar_sides: 0.6,
     _printed_sides: 0.3,
 }
 
@@ -263,6 +295,6 @@ _STYLES: dict[Callable[[Chance], list[Floats]], float] = {
 def symbols(chance: Chance) -> list[Floats]:
     """Six different sides in one style."""
     sides = chance.choices(list(_STYLES), list(_STYLES.values()))[0](chance)
-    if chance.odds(0.3) and all(side.any() for side in sides):
+    if chance.odds(0.7) and all(side.any() for side in sides):
         sides[0] = np.zeros_like(sides[0])
     return sides

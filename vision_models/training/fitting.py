@@ -13,8 +13,8 @@ from torch import Tensor, nn
 
 from .resuming import restore
 
-_MATRIX_RATE = 0.007
-_VECTOR_RATE = 0.002
+_MATRIX_RATE = 0.005
+_VECTOR_RATE = 0.0015
 _MATRIX_DECAY = 0.03
 _MOMENTUM = 0.9
 _WARM_UP_STEPS = 40
@@ -46,17 +46,19 @@ def _orthogonalised(gradient: Tensor) -> Tensor:
 
 
 def export(network: nn.Module, shape: Sequence[int], file: Path) -> None:
-    """Write the network as ONNX. OpenCV runs one of convolutions alone at any size, whatever `shape`."""
+    """Write the network as ONNX, for any number of pictures of any size that its layers take."""
     plain = copy.deepcopy(network).eval().to(memory_format=torch.contiguous_format)
     partial = file.with_suffix(".partial")
     with warnings.catch_warnings():
-        # Only the older exporter writes opset 13, which every supported OpenCV reads.
+        # Only the older exporter keeps the layers as `restore` expects them.
         warnings.simplefilter("ignore", DeprecationWarning)
         torch.onnx.export(
             plain,
             (torch.zeros(*shape),),
             partial,
             input_names=["pictures"],
+            output_names=["outputs"],
+            dynamic_axes={"pictures": {0: "count", 2: "rows", 3: "columns"}},
             opset_version=13,
             dynamo=False,
         )

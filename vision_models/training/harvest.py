@@ -10,10 +10,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from .. import finder
 from ..arrays import Floats, Pixels
 from ..cutout import Cutout
-from ..finder import Finder, Spot
-from ..identifier import Detection, Identifier
+from ..finder import Spot
+from ..identifier import Detection, identify
 from ..pictures import resized
 from . import photo_sets, shards
 from .chance import Chance
@@ -33,18 +34,20 @@ def _patch(picture: Pixels, spot: Spot) -> Pixels:
     return Cutout.around(picture, spot).upright(PATCH, PATCH / PATCH_EDGE)
 
 
-def _fit(
-    identifier: Identifier, picture: Pixels, label: Label, spots: list[Spot], edge: float
-) -> Detection | None:
+def _fit(picture: Pixels, label: Label, spots: list[Spot], edge: float) -> Detection | None:
     """The square that best shows the published count near a published box."""
 
     def near(spot: Spot) -> bool:
         return math.hypot(spot.x - label.x, spot.y - label.y) < 0.4 * edge and 0.6 < spot.edge / edge < 1.6
 
     guesses = list(filter(near, spots)) or [Spot(label.x, label.y, edge, angle, 0) for angle in (0, 0.8)]
-    looks = identifier.looks(picture, guesses)
-    agreeing = [look for look in looks if near(look.spot) and look.kinds[label.pips] > _LEAST_AGREEMENT]
-    return max(agreeing, key=lambda look: float(look.kinds[label.pips]), default=None)
+    detections = identify(picture, guesses)
+    agreeing = [
+        detection
+        for detection in detections
+        if near(detection.spot) and detection.kinds[label.pips] > _LEAST_AGREEMENT
+    ]
+    return max(agreeing, key=lambda detection: float(detection.kinds[label.pips]), default=None)
 
 
 def _scene(
@@ -72,7 +75,7 @@ def _scene(
 
 
 def harvest_photos(folder: Path, photos: Path) -> None:
-    finder, identifier, chance = Finder(), Identifier(), Chance(0)
+    chance = Chance(0)
     patches, counts, phantoms = [], [], []
     scenes: list[tuple[Pixels, Floats]] = []
     for name in photo_sets.SETS:
@@ -81,19 +84,16 @@ def harvest_photos(folder: Path, photos: Path) -> None:
             spots = finder.at_any_size(picture)
             dice, doubts = [], []
             for label, edge in zip(labels, edges, strict=True):
-                if look := _fit(identifier, picture, label, spots, edge):
-                    dice.append(look.spot)
-                    patches.append(_patch(picture, look.spot))
+                if detection := _fit(picture, label, spots, edge):
+                    dice.append(detection.spot)
+                    patches.append(_patch(picture, detection.spot))
                     counts.append(label.pips)
                 else:
                     doubts.append(Spot(label.x, label.y, edge, 0, 0))
             for spot in spots:
                 if any(spot.distance(other) < 1.1 for other in dice + doubts):
                     continue
-                if (
-                    name == photo_sets.FULLY_BOXED
-                    or identifier.looks(picture, [spot])[0].die_chance < _SAFELY_NO_DIE
-                ):
+                if name == photo_sets.FULLY_BOXED or identify(picture, [spot])[0].die_chance < _SAFELY_NO_DIE:
                     phantoms.append(_patch(picture, spot))
                 else:
                     doubts.append(spot)
@@ -108,14 +108,14 @@ def harvest_photos(folder: Path, photos: Path) -> None:
 
 def harvest_false_alarms(folder: Path) -> None:
     """Keep whatever the finder wrongly takes for a die in drawn pictures, as lessons for the identifier."""
-    finder, scenes, phantoms = Finder(), shards.load(folder, "scenes"), []
+    scenes, phantoms = shards.load(folder, "scenes"), []
     chance = Chance("false alarms")
     for _ in range(_DICELESS_PICTURES):
         picture = diceless(chance, _DICELESS_SIZE, ())
         phantoms += [_patch(picture, spot) for spot in finder.at_any_size(picture)[:_MOST_ALARMS]]
     for picture, labels in zip(scenes["pictures"], scenes["labels"], strict=True):
         dice = [Spot(x, y, edge, angle, 1) for x, y, edge, angle in labels.tolist() if edge]
-        for spot in finder.at_size(picture, Finder.KNOWN_EDGE):
+        for spot in finder.at_size(picture, finder.KNOWN_EDGE):
             if all(spot.distance(die) > 0.6 or spot.edge < die.edge / 2.3 for die in dice):
                 phantoms.append(_patch(picture, spot))
     np.savez(folder / "phantoms-drawn.npz", pictures=np.array(phantoms))

@@ -17,10 +17,11 @@ from . import shards
 from .fitting import Marking, convolution, fit
 from .scenes import PATCH, PATCH_EDGE
 
-_DICE, _PHANTOMS, _REAL_DICE = 8, 14, 6  # in a batch; a drawn die gives twelve crops
+_DICE, _PHANTOMS, _REAL_DICE, _OBSTRUCTED = 8, 20, 6, 5  # in a batch; a drawn die gives twelve crops
 _HARD_LOSS = 0.5  # a lesson with this loss or more comes round as often as a new one
 _LEAST_TROUBLE = 0.15  # how often the easiest lesson comes round, beside a new one
 _LOOSE_SHARE = 0.14  # of crops, placed as badly as the finder at its worst
+_STRETCHED_SHARE = 0.07  # of crops, seen by a camera whose pixels are not square
 _STEEP = 0.45  # radians of lean from which that happens twice as often
 _TEMPERATURE = 0.08
 # Two views of a face are pushed above this likeness and two faces of a die below it, so that one threshold
@@ -33,6 +34,7 @@ _GREY = np.array([(0.114, 0.587, 0.299)] * 3)
 def build() -> nn.Module:
     head = nn.Linear(256, layout.IDENTIFIER_CHANNELS)
     head.weight.data[layout.EMBEDDING.stop :] = 0
+    head.bias.data[layout.OBSTRUCTED] = -3
     return nn.Sequential(
         convolution(3, 24, 2, kernel=4),
         convolution(24, 32),
@@ -54,6 +56,7 @@ class _Crop:
     pixels: Pixels
     geometry: Floats  # shift, growth, twist and lean, as the network should give them
     loose: bool
+    stretched: bool
 
 
 def _random_symmetry(generator: np.random.Generator) -> Floats:
@@ -83,6 +86,13 @@ def _cut(
     shift = shift.clip(-0.42, 0.42)
     edge = PATCH_EDGE / math.exp(growth)
     step = axes * edge * layout.CROP_SPAN / layout.CROP
+    if stretched := generator.random() < _STRETCHED_SHARE:
+        # Most often along a side of the die, where it makes the pips of a six run together.
+        along = generator.choice((0, math.pi / 2, generator.uniform(0, math.pi)))
+        mirror = np.array(
+            [(math.cos(2 * along), math.sin(2 * along)), (math.sin(2 * along), -math.cos(2 * along))]
+        )
+        step = (np.eye(2) + mirror * generator.uniform(0.05, 0.19)) @ step
     origin = (PATCH - 1) / 2 - axes @ shift * edge - step.sum(1) * (layout.CROP - 1) / 2
     pixels = cv2.warpAffine(
         patch,
@@ -95,7 +105,7 @@ def _cut(
     tint = generator.normal(1, 0.04, (3, 1)) if palette is not _GREY else 1
     pixels = cv2.transform(pixels, (palette * (1 - fade) + _GREY * fade) * tint * generator.uniform(0.7, 1.1))
     geometry = np.array((*shift, growth, math.cos(4 * twist), math.sin(4 * twist), *(axes.T @ lean)))
-    return _Crop(pixels, geometry, loose)
+    return _Crop(pixels, geometry, loose, stretched)
 
 
 def _likeness_losses(embeddings: Tensor, usable: Tensor, pips: Tensor) -> tuple[Tensor, Tensor]:
@@ -119,6 +129,13 @@ def _likeness_losses(embeddings: Tensor, usable: Tensor, pips: Tensor) -> tuple[
     return ranking, apart * usable + together * paired
 
 
+def _obstruction_loss(clear: Tensor, obstructed: Tensor) -> Tensor:
+    """An obstructed die must be marked so, and still be taken for a die, whatever its face."""
+    no_die = obstructed[:, layout.KIND].softmax(1)[:, layout.NO_DIE]
+    missed = functional.softplus(-obstructed[:, layout.OBSTRUCTED]) - 0.5 * (1.001 - no_die).log()
+    return (functional.softplus(clear[:, layout.OBSTRUCTED]).sum() + missed.sum()) / len(clear)
+
+
 class _Pile:
     """Lessons of one kind. Those that went badly last time come round more often."""
 
@@ -139,8 +156,9 @@ class _Pile:
 
 def train(folder: Path, minutes: float, start: Path | None) -> None:
     generator = np.random.default_rng()
-    dice, phantoms, real = (
-        _Pile(generator, shards.load(folder, kind)) for kind in ("dice", "phantoms", "real_dice")
+    dice, phantoms, real, obstructed = (
+        _Pile(generator, shards.load(folder, kind))
+        for kind in ("dice", "phantoms", "real_dice", "obstructed")
     )
 
     def views(die: int) -> Iterator[_Crop]:
@@ -157,22 +175,26 @@ def train(folder: Path, minutes: float, start: Path | None) -> None:
     def batch() -> tuple[Tensor, Marking]:
         chosen, false, true = dice.pick(_DICE), phantoms.pick(_PHANTOMS), real.pick(_REAL_DICE)
         drawn = [crop for die in chosen for crop in views(die)]
-        crops = [*drawn, *alone(phantoms, false), *alone(real, true)]
+        covered = obstructed.pick(_OBSTRUCTED)
+        crops = [*drawn, *alone(phantoms, false), *alone(real, true), *alone(obstructed, covered)]
         pips, dark = (torch.from_numpy(dice.columns[name][chosen].repeat(12)) for name in ("pips", "dark"))
         kinds = torch.where(pips, torch.arange(len(drawn)) // 2 % 6 + 1, layout.OTHER_FACE).tolist()
         kinds += [layout.NO_DIE] * len(false) + [int(real.columns["pips"][i]) for i in true]
         geometry = torch.tensor(np.array([crop.geometry for crop in drawn]), dtype=torch.float32)
         loose = torch.tensor([crop.loose for crop in drawn])
+        stretched = torch.tensor([crop.stretched for crop in drawn])
 
         def losses(output: Tensor) -> dict[str, Tensor]:
+            output, of_covered = output.split([len(kinds), len(covered)])
             kind = functional.cross_entropy(output[:, layout.KIND], torch.tensor(kinds), reduction="none")
+            obstruction = _obstruction_loss(output[torch.tensor(kinds) != layout.NO_DIE], of_covered)
             of_drawn, of_phantoms, of_real = kind.split([len(drawn), len(false), len(true)])
             output = output[: len(drawn)]
-            ranking, boundary = _likeness_losses(output[:, layout.EMBEDDING], ~loose, pips)
+            ranking, boundary = _likeness_losses(output[:, layout.EMBEDDING], ~loose & ~stretched, pips)
             dice.mark(chosen, (of_drawn + boundary / 2).reshape(-1, 12).mean(1))
             phantoms.mark(false, of_phantoms * 3)
             real.mark(true, of_real * 3)
-            error = (output[:, layout.SHIFT.start :] - geometry).abs()
+            error = (output[:, layout.SHIFT.start : layout.LEAN.stop] - geometry).abs()
             shade = functional.binary_cross_entropy_with_logits(output[:, layout.DARK], dark.float())
             return {
                 "ranking": 0.6 * ranking,
@@ -181,7 +203,8 @@ def train(folder: Path, minutes: float, start: Path | None) -> None:
                 "dark": 0.2 * shade,
                 "place": 4 * (error[:, :3].mean(1) * (1 + 2 * loose)).mean(),
                 "twist": 0.7 * (error[:, 3:5].mean(1) * (1 + 2 * loose)).mean(),
-                "lean": 3 * error[:, 5:].mean(),
+                "lean": 3 * error[~stretched, 5:].mean(),
+                "obstruction": 2 * obstruction,
             }
 
         pixels = np.array([layout.normalised(crop.pixels) for crop in crops])

@@ -32,7 +32,7 @@ def restore(network: nn.Module, file: Path, pictures: Tensor) -> None:
     """Make `network` compute what `file` does.
 
     Export folds each batch normalisation into the layer before it, so its statistics are measured again on
-    `pictures`.
+    `pictures`. Outputs that `file` lacks keep their starting weights.
     """
     layers, values = iter(_layers(file)), pictures
     with torch.no_grad():
@@ -43,8 +43,8 @@ def restore(network: nn.Module, file: Path, pictures: Tensor) -> None:
                     gain = weights.flatten(1).norm(dim=1) / _FILTER_NORM + 1e-9
                     weights = (weights.flatten(1) / gain[:, None]).reshape(weights.shape)
                 else:
-                    module.bias.copy_(bias)
-                module.weight.copy_(weights)
+                    module.bias[: len(bias)] = bias
+                module.weight[: len(weights)] = weights
             elif isinstance(module, nn.BatchNorm1d | nn.BatchNorm2d):
                 variance, mean = torch.var_mean(values.transpose(0, 1).flatten(1), 1)
                 module.running_mean.copy_(mean)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Pixels
 from ..cube import Lamp, draw_cube, draw_shadow, pose
 from ..finder import framed
-from . import clutter
+from . import clutter, lookalikes
 from .chance import Chance, blend, brightness
 from .dice import InventedDie
 
@@ -38,7 +38,7 @@ def _random_lamp(chance: Chance, *, diffuse: bool) -> Lamp:
     tube = np.array((*chance.heading(), chance.uniform(-0.1, 0.7)), np.float32) if chance.odds(0.4) else None
     if diffuse or chance.odds(0.2):
         return Lamp(direction, chance.uniform(0.8, 1), chance.scale(0.1, 0.4), tube, chance.uniform(0.4, 1))
-    return Lamp(direction, chance.uniform(0.35, 0.97), chance.scale(0.04, 0.35), tube, chance.random() ** 2)
+    return Lamp(direction, chance.uniform(0.3, 0.97), chance.scale(0.02, 0.35), tube, chance.random() ** 2)
 
 
 def _add_glints(chance: Chance, canvas: Floats, placed: Placed) -> None:
@@ -72,7 +72,9 @@ def draw_dice(chance: Chance, canvas: Floats, dice: Sequence[Placed], floor_lean
     for placed, rotation, centre in posed:
         draw_shadow(canvas, rotation, centre, placed.edge, lamp, up)
     for placed, rotation, centre in posed:
-        draw_cube(canvas, placed.die.cube, rotation, centre, placed.edge, lamp)
+        glow = placed.die.glow
+        lit = replace(lamp, ambient=lamp.ambient + (1 - lamp.ambient) * glow, bounce=max(lamp.bounce, glow))
+        draw_cube(canvas, placed.die.cube, rotation, centre, placed.edge, lit)
         if chance.odds(min(0.6, placed.die.cube.gloss)):
             _add_glints(chance, canvas, placed)
 
@@ -84,6 +86,11 @@ def photograph(chance: Chance, canvas: Floats, coarsest: float) -> Pixels:
     if chance.odds(0.2):
         shadow = np.clip(chance.noise(size, 5, 4) * chance.scale(1, 8), 0, 1)
         light *= 1 - chance.uniform(0.2, 0.6) * shadow
+    if chance.odds(0.12):
+        # The straight shadow of a tray's wall.
+        (x, y), steps = chance.heading(chance.scale(0.2, 1)), np.arange(size, dtype=np.float32) - size / 2
+        beyond = np.clip(steps * x + steps[:, None] * y + chance.uniform(-0.25, 0.25) * size, 0, 1)
+        light *= 1 - chance.uniform(0.3, 0.62) * beyond
     cast = np.array([chance.gauss(1, 0.07) for _ in range(3)], np.float32)
     exposure = chance.scale(0.3, 0.8) if chance.odds(0.2) else chance.uniform(0.7, 1.2)
     canvas = canvas * light[..., None] * (cast * exposure)
@@ -135,6 +142,11 @@ def _proportion(chance: Chance) -> float:
     return chance.uniform(0.8, 1.3) if chance.odds(0.7) else chance.scale(0.2, 0.8)
 
 
+def _any_side(chance: Chance, die: InventedDie) -> int:
+    """Blanks are the hardest to find, so they come up far more often than by chance."""
+    return die.blank if die.blank is not None and chance.odds(0.35) else chance.randrange(6)
+
+
 def diceless(chance: Chance, size: int, photos: Sequence[Pixels]) -> Pixels:
     """A table with things on it, and no die."""
     canvas = clutter.floor(chance, size, photos)
@@ -150,24 +162,58 @@ def die_patch(
     """A patch with one side of `die` upright in its middle, and the lean of that side."""
     canvas = clutter.floor(chance, PATCH, photos, die.body if chance.odds(0.3) else None)
     middle = np.full(2, PATCH / 2, np.float32)
-    if chance.odds(0.2):
-        clutter.add_thing(chance, canvas, middle + chance.heading(PATCH_EDGE * 0.9), PATCH_EDGE)
+    if chance.odds(0.06):
+        lookalikes.cup(chance, canvas, middle + chance.heading(chance.uniform(0, 8)), PATCH_EDGE)
+    elif chance.odds(0.1):
+        clutter.tray(chance, canvas, middle + chance.heading(PATCH_EDGE * 0.9), PATCH_EDGE)
+    elif chance.odds(0.14):
+        clutter.add_thing(chance, canvas, middle + chance.heading(PATCH_EDGE * 1.1), PATCH_EDGE)
     lean = chance.heading(_view(chance))
     dice = [Placed(die, side, middle, PATCH_EDGE, 0, lean)]
-    for _ in range(chance.choice((0, 0, 0, 0, 0, 1, 1, 2))):
+    for _ in range(chance.choice((0, 0, 0, 0, 0, 1, 1, 2, 3))):
         snug = chance.odds(0.5)
         step = np.array(chance.choice([(1, 0), (0, 1), (-1, 0), (0, -1)])) + chance.heading(0.06)
         offset = step * 1.04 if snug else chance.heading(chance.uniform(1.2, 1.45))
         at = middle + pose(0, 0, lean)[:2, :2] @ offset * PATCH_EDGE
         other = die if chance.odds(0.6) else chance.choice(others)
-        dice.append(
-            Placed(other, chance.randrange(6), at, PATCH_EDGE, chance.gauss(0, 0.05 if snug else 1), lean)
-        )
+        if all(np.linalg.norm(at - placed.at) > 0.7 * PATCH_EDGE for placed in dice):
+            angle = chance.gauss(0, 0.05 if snug else 1)
+            dice.append(Placed(other, chance.randrange(6), at, PATCH_EDGE, angle, lean))
     cocked = np.linalg.norm(lean) > 0.4 and chance.odds(0.4)
     draw_dice(chance, canvas, dice, lean * (not cocked))
     if chance.odds(0.12):
         _cut_off(chance, canvas, middle, PATCH_EDGE)
-    return photograph(chance, canvas, 2.0), lean
+    return photograph(chance, canvas, 2.5 if chance.odds(0.2) else 2.0), lean
+
+
+def obstructed_patch(chance: Chance, dice: Sequence[InventedDie], photos: Sequence[Pixels]) -> Pixels:
+    """A patch whose die lies on top of other dice, or is partly hidden by a die or a finger."""
+    canvas = clutter.floor(chance, PATCH, photos)
+    middle, lean = np.full(2, PATCH / 2, np.float32), chance.heading(_view(chance) % 0.4)
+    die, kind = chance.choice(dice), chance.random()
+    own = Placed(die, chance.randrange(6), middle, PATCH_EDGE, 0, lean)
+
+    def other(offset: Floats, size: float) -> Placed:
+        alike = die if chance.odds(0.7) else chance.choice(dice)
+        at = middle + offset * PATCH_EDGE
+        return Placed(alike, chance.randrange(6), at, PATCH_EDGE * size, chance.uniform(0, 2), lean)
+
+    offset = chance.heading(chance.uniform(0.35, 0.7))
+    if kind < 0.45:
+        below = [offset, -offset / np.linalg.norm(offset) * chance.uniform(0.5, 0.75)][
+            : chance.choice((1, 2, 2))
+        ]
+        draw_dice(chance, canvas, [other(each, chance.uniform(0.85, 1)) for each in below], lean)
+        draw_dice(chance, canvas, [own], lean)
+    elif kind < 0.75:
+        draw_dice(chance, canvas, [own], lean)
+        draw_dice(chance, canvas, [other(offset * 1.15, chance.uniform(1, 1.15))], lean)
+    else:
+        draw_dice(chance, canvas, [own], lean)
+        clutter.finger(
+            chance, canvas, middle + offset * PATCH_EDGE, offset / np.linalg.norm(offset), PATCH_EDGE
+        )
+    return photograph(chance, canvas, 2.0)
 
 
 def phantom_patch(chance: Chance, dice: Sequence[InventedDie], photos: Sequence[Pixels]) -> Pixels:
@@ -175,16 +221,16 @@ def phantom_patch(chance: Chance, dice: Sequence[InventedDie], photos: Sequence[
     canvas = clutter.floor(chance, PATCH, photos)
     middle = np.full(2, PATCH / 2, np.float32)
     kind, lean, die = chance.random(), chance.heading(_view(chance)), chance.choice(dice)
-    if kind < 0.58:
+    if kind < 0.68:
         for _ in range(chance.choice((1, 1, 1, 2))):
             clutter.add_thing(chance, canvas, middle + chance.heading(2), PATCH_EDGE * _proportion(chance))
-    elif kind < 0.8:
+    elif kind < 0.85:
         edge = PATCH_EDGE * chance.uniform(2, 3.8)
         off_side = lean / (np.linalg.norm(lean) + 1e-6) * edge * chance.uniform(0.5, 0.75)
         at = middle + (off_side if chance.odds(0.35) else chance.heading(edge * chance.uniform(0, 0.7) ** 2))
         large = Placed(die, chance.randrange(6), at, edge, chance.uniform(0, 2), lean)
         draw_dice(chance, canvas, [large], lean)
-    elif kind < 0.97:
+    elif kind < 0.98:
         edge = PATCH_EDGE * chance.uniform(0.6, 1.7)
         offset = chance.heading(edge * chance.uniform(0.58, 0.95))
         beside = [
@@ -208,7 +254,9 @@ def _close_ups(
         canvas = clutter.floor(chance, size, photos, die.body if chance.odds(0.4) else None)
         edge, lean = size * chance.uniform(0.38, 0.8), chance.heading(_view(chance) % 0.62)
         at = size / 2 + lean * edge / 2 + chance.heading(size * chance.uniform(0, 0.15))
-        placed = Placed(die, chance.randrange(6), at, edge, chance.uniform(0, math.tau), lean)
+        if chance.odds(0.25):
+            lookalikes.cup(chance, canvas, at + chance.heading(edge * chance.uniform(0, 0.25)), edge)
+        placed = Placed(die, _any_side(chance, die), at, edge, chance.uniform(0, math.tau), lean)
         draw_dice(chance, canvas, [placed], lean)
         tile = framed(photograph(chance, canvas, 1.3))
         sheet[top : top + len(tile), left : left + len(tile)] = tile
@@ -222,7 +270,7 @@ def scene(chance: Chance, stock: Sequence[InventedDie], photos: Sequence[Pixels]
         return _close_ups(chance, stock, photos)
     edge = chance.scale(11.5, 44) if chance.odds(0.9) else chance.scale(42, 110)
     kinds = chance.sample(stock, chance.choice((1, 2, 5)))
-    canvas = clutter.floor(chance, SCENE, photos, kinds[0].body if chance.odds(0.25) else None)
+    canvas = clutter.floor(chance, SCENE, photos, kinds[0].body if chance.odds(0.3) else None)
     for _ in range(chance.choice((0, 1, 1, 2, 3))):
         at: Floats = np.array((chance.uniform(0, SCENE), chance.uniform(0, SCENE)), np.float32)
         clutter.add_thing(chance, canvas, at, min(edge, 40) * _proportion(chance))
@@ -242,7 +290,10 @@ def scene(chance: Chance, stock: Sequence[InventedDie], photos: Sequence[Pixels]
             own = (
                 chance.heading(chance.uniform(0.3, 0.7)) if chance.odds(0.04) else lean + chance.heading(0.05)
             )
-            dice.append(Placed(chance.choice(kinds), chance.randrange(6), at, size, angle, own))
+            die = chance.choice(kinds)
+            dice.append(Placed(die, _any_side(chance, die), at, size, angle, own))
+    if dice and chance.odds(0.05):
+        lookalikes.cup(chance, canvas, dice[0].at + chance.heading(edge * chance.uniform(0, 0.25)), edge)
     draw_dice(chance, canvas, dice, lean)
     if len(dice) == 1 and chance.odds(0.3):
         _cut_off(chance, canvas, dice[0].at, edge)

@@ -8,11 +8,11 @@ import numpy as np
 from ..arrays import Floats, Pixels
 from .chance import Chance
 from .dice import invent_die
-from .scenes import die_patch, phantom_patch, scene
+from .scenes import die_patch, obstructed_patch, phantom_patch, scene
 
 SCENES_PER_SHARD = 2000
 DICE_PER_SHARD = 400
-PHANTOMS_PER_DIE = 3
+PHANTOMS_PER_DIE = 4
 VIEWS = 2  # of each side of each die
 _PIP_SHARE = 0.38
 
@@ -40,6 +40,8 @@ def draw_patches(folder: Path, seed: int, photos: Sequence[Pixels]) -> None:
     )
     phantoms = [phantom_patch(chance, dice, photos) for _ in range(len(dice) * PHANTOMS_PER_DIE)]
     np.savez(folder / f"phantoms-{seed}.npz", pictures=np.array(phantoms))
+    obstructed = [obstructed_patch(chance, dice, photos) for _ in dice]
+    np.savez(folder / f"obstructed-{seed}.npz", pictures=np.array(obstructed))
 
 
 def load(folder: Path, kind: str) -> dict[str, Floats]:

@@ -1,0 +1,157 @@
+"""Puts the two networks and the gallery together: which spots are dice, and what each one shows."""
+
+import math
+from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
+
+from . import finder
+from .arrays import Pixels
+from .dice_set import DiceSet
+from .finder import Spot
+from .gallery import Gallery, Match
+from .identifier import Detection, all_round, identify
+from .lean import is_cocked, may_be_cocked
+from .seen import MOST_DICE, PIPS, SeenDie
+
+# The identifier's chance that a spot is a die at all.
+_POSSIBLE_DIE = 0.1
+_LIKELY_DIE = 0.5
+_CERTAIN_DIE = 0.9
+_BEYOND_DOUBT = 0.995
+_SURE_SCORE = 0.45  # of the finder; a pattern in a cloth may fool one network, but seldom both
+_FINDER_SAY = 0.7  # how much of a spot's weight rests on the finder's score
+_RECOGNISED = 0.5  # added to the weight of a spot that bears the very print of a known face
+# The identifier's chance of one number of pips.
+_SURE_PIPS = 0.95
+_SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
+# Dice in one picture differ in size by less than this factor. Anything beyond it is something else.
+_SIZE_SPREAD = 1.9
+_SAME_SIZE = 1.3  # a factor; a spot that is no larger than this cannot be a die around a smaller one
+_MARGIN_SCALE = 0.04  # of likeness; sets how fast a match's confidence rises with its margin
+
+
+def _is_whole(spot: Spot, picture: Pixels) -> bool:
+    """Part of a face beyond the picture may hold more marks."""
+    return min(spot.x, spot.y, picture.shape[1] - spot.x, picture.shape[0] - spot.y) > 0.36 * spot.edge
+
+
+def seen_die(detection: Detection, die: str, face: str, sure: bool, confidence: float) -> SeenDie:
+    return SeenDie(
+        die, face, sure, round(confidence, 4), detection.spot.box, detection.dark, detection.cutout
+    )
+
+
+class Detector:
+    """The steps of reading. `Reader` takes them all for a picture, and `Tracker` only for what has moved."""
+
+    def __init__(self, dice: Sequence[DiceSet], *, pips: bool) -> None:
+        self.gallery = Gallery(dice)
+        self._pips = pips
+        self._matches: WeakKeyDictionary[Detection, Match] = WeakKeyDictionary()
+
+    def dice_at(self, picture: Pixels, spots: Iterable[Spot]) -> list[Detection]:
+        leading: list[Spot] = []
+        rivals: list[Spot] = []
+        for spot in spots:
+            (rivals if any(map(spot.overlaps, leading)) else leading).append(spot)
+        detections = identify(picture, leading)
+        plain = [detection.spot for detection in detections if detection.plain_pips]
+        # Plain pips settle what lies at a place, unless they could be a detail of a larger die.
+        rivals = [
+            spot
+            for spot in rivals
+            if not any(spot.edge < die.edge * _SAME_SIZE and spot.overlaps(die) for die in plain)
+        ]
+        detections += identify(picture, rivals)
+        height, width = picture.shape[:2]
+        closer = (
+            detection
+            if detection.plain_pips and not may_be_cocked(detection, width, height)
+            else all_round(detection)
+            for detection in detections
+            if detection.die_chance >= _POSSIBLE_DIE
+        )
+        return self._distinct(detection for detection in closer if self.weight(detection) > _LIKELY_DIE)
+
+    def survey(self, picture: Pixels, die_size: float | None) -> list[Detection]:
+        if picture.ndim != 3 or picture.shape[2] != 3 or picture.dtype != "uint8" or not picture.size:
+            raise ValueError(
+                f"A picture is rows × columns × 3 of uint8, not {picture.shape} of {picture.dtype}."
+            )
+        detections = self.dice_at(
+            picture, finder.at_size(picture, die_size) if die_size else finder.at_any_size(picture)
+        )
+        limit = finder.smallest_edge(picture)
+        smallest = min(
+            (detection.spot.edge for detection in detections if self.weight(detection) > _CERTAIN_DIE),
+            default=0,
+        )
+        if die_size is None and smallest < limit * 1.35 and limit > _SMALLEST_SURE:
+            # Dice may be too small for the first search, all the more beside those that it barely found.
+            closer = finder.at_size(picture, smallest * 0.85 or max(limit * 0.6, _SMALLEST_SURE))
+            new = [
+                spot for spot in closer if not any(spot.overlaps(detection.spot) for detection in detections)
+            ]
+            detections = self._distinct(detections + self.dice_at(picture, new))
+        elif die_size is None and not smallest:
+            # A small picture is quickly searched again, and the finder's mistakes differ in a mirror.
+            detections = self._distinct(detections + self.dice_at(picture, finder.in_a_mirror(picture)))
+        return self._alike_in_size(detections)
+
+    def decide(self, detection: Detection, company: Sequence[Detection], picture: Pixels) -> SeenDie:
+        die, face, confidence = PIPS, str(detection.pips[0]), detection.pips[1]
+        sure = self._pips and confidence >= _SURE_PIPS
+        certain = detection.die_chance >= (
+            _CERTAIN_DIE if detection.spot.score >= _SURE_SCORE else _BEYOND_DOUBT
+        )
+        match = self._match(detection)
+        if match and (match.margin >= 0 or not self._pips or not detection.like_pips or match.like_pips):
+            could_be_pips = sure and not match.like_pips
+            die, face, sure = match.die, match.face, match.margin >= 0 and not could_be_pips
+            confidence = 1 / (1 + (1 / _SURE_PIPS - 1) * math.exp(-match.margin / _MARGIN_SCALE))
+            certain = certain or (detection.die_chance >= _LIKELY_DIE and not match.blank)
+        others = [other for other in company if other is not detection]
+        plain = certain and detection.spot.edge >= _SMALLEST_SURE and _is_whole(detection.spot, picture)
+        plain = plain and not detection.obstructed and len(others) < MOST_DICE
+        if not sure or not plain or is_cocked(detection, others, picture.shape[1], picture.shape[0]):
+            sure, confidence = False, confidence if confidence < _SURE_PIPS else confidence / 2
+        return seen_die(detection, die, face, sure, confidence)
+
+    def _match(self, detection: Detection) -> Match | None:
+        """The nearest known face, unless there is none or these are plainly pips."""
+        if not self.gallery or (self._pips and detection.plain_pips and not self.gallery.may_hold(detection)):
+            return None
+        if detection not in self._matches:
+            self._matches[detection] = self.gallery.match(all_round(detection))
+        return self._matches[detection]
+
+    def weight(self, detection: Detection) -> float:
+        """How strongly the two networks and the examples together take a spot for a die."""
+        weight = detection.die_chance * (1 - _FINDER_SAY * (1 - detection.spot.score))
+        match = self._match(detection)
+        return weight + _RECOGNISED if match and match.margin >= 0 and not match.blank else weight
+
+    def _distinct(self, detections: Iterable[Detection]) -> list[Detection]:
+        kept: list[Detection] = []
+        for detection in sorted(detections, key=self.weight, reverse=True):
+            if not any(detection.is_same_die(other) for other in kept):
+                kept.append(detection)
+        return kept
+
+    def _alike_in_size(self, detections: list[Detection]) -> list[Detection]:
+        edges = [detection.spot.edge for detection in detections]
+        if not detections or max(edges) < min(edges) * _SIZE_SPREAD:
+            return detections
+        weights = {detection: self.weight(detection) for detection in detections}
+
+        def peers(model: Detection) -> list[Detection]:
+            return [
+                detection
+                for detection in detections
+                if 1 / _SIZE_SPREAD < detection.spot.edge / model.spot.edge < _SIZE_SPREAD
+            ]
+
+        usual = max(
+            map(peers, detections), key=lambda group: sum(weights[detection] ** 4 for detection in group)
+        )
+        return [detection for detection in detections if detection in usual or weights[detection] > 0.95]
