@@ -1,0 +1,49 @@
+"""Games that a release stored give the answers that it gave.
+
+Each `backup.zip` has finished and unfinished games of every kind, played at random with undos and
+corrections. `answers.json.gz` is what that release answered for them. Neither is ever made again.
+"""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.site import Site, act
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("*/backup.zip")), ids=lambda path: path.parent.name)
+def release(request):
+    return request.param.parent
+
+
+@pytest.fixture
+def host(release, table, store, clock):
+    site = Site(table, store, clock)
+    script = site.script(site.gate.host_key)
+    assert script.post("/api/restore", data=(release / "backup.zip").read_bytes()).status_code == 200
+    return script
+
+
+def as_released(present, released):
+    """`present` without the fields that have been added since."""
+    if isinstance(present, dict) and isinstance(released, dict):
+        return {key: as_released(value, released[key]) for key, value in present.items() if key in released}
+    if isinstance(present, list) and isinstance(released, list) and len(present) == len(released):
+        return list(map(as_released, present, released))
+    return present
+
+
+def test_every_view_log_and_export_is_as_it_was(host, release):
+    for path, released in json.loads(gzip.decompress((release / "answers.json.gz").read_bytes())).items():
+        answer = host.get(path)
+        assert as_released(answer.json or answer.text, released) == released, path
+
+
+def test_every_game_is_shown_and_can_be_changed(host):
+    games = host.get("/api/games").json["games"]
+    assert len({(game["game"], game["finished"]) for game in games}) == 5 * 2
+    for game in games:
+        assert [host.get(f"/games/{game['id']}{page}").status_code for page in ("", "/story")] == [200, 200]
+        assert act(host, f"/api/games/{game['id']}", "undo", confirm=True).status_code == 200
