@@ -1,12 +1,12 @@
 """The devices at the table. This package knows no game and imports no other package of ours."""
 
-from ._box import open_box
-from ._camera import Camera, CameraError
-from ._gpio import GpioPanel
-from ._panel import Lamp, Lights, Panel, Press, Ring, Tune
-from ._settings import BoxSettings, CameraSettings, GpioSettings, Section
-from ._sources import open_camera
-from ._supervisor import Device, DeviceError, Supervisor
+from .box import open_box
+from .camera import Camera, CameraError
+from .gpio import GpioPanel
+from .panel import Lamp, Lights, Panel, Press, Ring, Tune
+from .settings import BoxSettings, CameraSettings, GpioSettings, Section
+from .sources import open_camera
+from .supervisor import Device, DeviceError, Supervisor
 
 __all__ = [
     "BoxSettings",

@@ -1,11 +1,11 @@
 """The phone pages and the JSON API."""
 
-from ._access import Gate
-from ._app import create_app
-from ._errors import ErrorBody
-from ._rig import Check, Checks, Rig, Sample, Sight, Trial
-from ._server import Server
-from ._verdict import face_name
+from .access import Gate
+from .app import create_app
+from .errors import ErrorBody
+from .rig import Check, Checks, Rig, Sample, Sight, Trial
+from .server import Server
+from .teaching_verdict import face_name
 
 __all__ = [
     "Check",

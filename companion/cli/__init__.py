@@ -2,13 +2,13 @@
 
 import click
 
-from ._data import backup, export, restore
-from ._doctor import doctor
-from ._link import link
-from ._read import read
-from ._serve import serve
-from ._teach import teach
-from ._watch import watch
+from .data import backup, export, restore
+from .doctor import doctor
+from .link import link
+from .read import read
+from .serve import serve
+from .teach import teach
+from .watch import watch
 
 __all__ = ["main"]
 

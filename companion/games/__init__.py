@@ -1,12 +1,12 @@
 """The rules of each game, as pure functions: no I/O, clock, randomness or Flask."""
 
-from ._counters import Counter
-from ._dice import DICE, Die
-from ._feats import Gauge
-from ._game import AnyGame, Awaited, Chore, Dial, Game, Outcome, Prompt, Standing, Use
-from ._inputs import Action, IllegalMoveError, Input, MalformedError, echo, parse
-from ._registry import GAMES
-from ._sentences import Sentence
+from .catalog import GAMES
+from .counters import Counter
+from .dice import DICE, Die
+from .game import AnyGame, Awaited, Chore, Dial, Game, Outcome, Prompt, Standing, Use
+from .inputs import Action, IllegalMoveError, Input, MalformedError, echo, parse
+from .sentences import Sentence
+from .stats import Gauge
 
 __all__ = [
     "DICE",

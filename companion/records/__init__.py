@@ -1,12 +1,12 @@
 """History, statistics, awards and exports, all derived from the stored games."""
 
-from ._bg_stats import bg_stats_link
-from ._cabinet import cabinet
-from ._careers import career, tallies
-from ._charts import Chart, charts
-from ._dice import dice_record
-from ._exports import as_csv, as_json
-from ._poster import poster
+from .bg_stats import bg_stats_link
+from .careers import career, tallies
+from .chart import Chart, charts
+from .dice import dice_record
+from .exports import as_csv, as_json
+from .posters import poster
+from .trophies import cabinet
 
 __all__ = [
     "Chart",

@@ -1,10 +1,10 @@
 """The running game: takes actions, routes throws, undoes, and wakes listeners."""
 
-from ._actor import Actor
-from ._archive import Archive
-from ._buttons import Buttons, Key, Legend
-from ._refusals import Refusal, RefusedError
-from ._requests import (
+from .actor import Actor
+from .archive import Archive
+from .buttons import Buttons, Key, Legend
+from .refusals import Refusal, RefusedError
+from .requests import (
     TABLE_ACTIONS,
     Again,
     DiceSwitches,
@@ -15,11 +15,11 @@ from ._requests import (
     Settlement,
     Sides,
 )
-from ._scene import DeviceStatus, ReaderStatus, Scene
-from ._table import Table
-from ._throws import ThrownDie
-from ._timeline import LogEntry
-from ._views import GameSummary, GameView, ThrowView
+from .state import DeviceStatus, ReaderStatus, Scene
+from .table import Table
+from .throws import ThrownDie
+from .timeline import LogEntry
+from .views import GameSummary, GameView, ThrowView
 
 __all__ = [
     "TABLE_ACTIONS",

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from companion.cli._tray import WatchedTray
-from firmware_bridge import CameraSettings, Supervisor, _sources
+from companion.cli.tray import WatchedTray
+from firmware_bridge import CameraSettings, Supervisor, sources
 from tests.support.monsters import GAME, to_the_roll
 from tests.support.pi import PiCamera
 from tests.support.playing import Sitting
@@ -21,7 +21,7 @@ UNPLUGGED = "ERROR: *** no cameras available ***"
 @pytest.fixture
 def module(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr(_sources, "_DEVICES", tmp_path)
+    monkeypatch.setattr(sources, "_DEVICES", tmp_path)
     return PiCamera(tmp_path / "bin", jpeg())
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 
-from companion.cli._rehearsal import Rehearsal
-from companion.cli._station import Station
+from companion.cli.rehearsal import Rehearsal
+from companion.cli.station import Station
 from companion.table import ReaderStatus, RefusedError, ThrownDie
 from firmware_bridge import DeviceError
 from tests.support.monsters import GAME, to_the_roll

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import pytest
 
-from firmware_bridge import CameraError, _sources, open_camera
+from firmware_bridge import CameraError, open_camera, sources
 
 
 def grey(shade):
@@ -107,7 +107,7 @@ def test_the_libraries_print_nothing_of_their_own(tmp_path):
 )
 def test_a_camera_that_is_not_plugged_in_is_named(tmp_path, monkeypatch, source, cause):
     (tmp_path / "video0").touch()
-    monkeypatch.setattr(_sources, "_DEVICES", tmp_path)
+    monkeypatch.setattr(sources, "_DEVICES", tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CameraError, match=cause):
         open_camera(source)

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from gpiozero.pins.pi import PiBoardInfo
 
-from companion.cli._settings import Settings, load_settings
+from companion.cli.settings import Settings, load_settings
 from companion.games import DICE
 from firmware_bridge import GpioSettings
-from firmware_bridge._lines import LineReader
+from firmware_bridge.lines import LineReader
 from scripts.draw_wiring import pi_diagram, pico_diagram
 from web_ui import face_name
 

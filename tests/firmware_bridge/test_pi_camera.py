@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware_bridge import CameraError, CameraSettings, _sources, open_camera
-from firmware_bridge._pi_camera import JpegSplitter
+from firmware_bridge import CameraError, CameraSettings, open_camera, sources
+from firmware_bridge.pi_camera import JpegSplitter
 from tests.support.pi import PiCamera
 from tests.support.waiting import until
 
@@ -23,7 +23,7 @@ JPEGS = [jpeg(shade) for shade in (40, 120, 200)]
 @pytest.fixture
 def module(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(_sources, "_DEVICES", tmp_path)
+    monkeypatch.setattr(sources, "_DEVICES", tmp_path)
     module = PiCamera(tmp_path, JPEGS[1])
     yield module
     until(lambda: not module.is_running)

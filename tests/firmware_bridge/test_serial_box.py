@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware_bridge import DeviceError, Lamp, Lights, Press, Ring, Tune, open_box
-from firmware_bridge._lines import LineReader, encode
+from firmware_bridge.lines import LineReader, encode
 from tests.support.pico import BUZZER, FIRMWARE, GREEN, PINS, RED, RING, YELLOW, Pico
 from tests.support.waiting import until
 

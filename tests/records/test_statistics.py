@@ -4,7 +4,7 @@ import pytest
 
 from companion.games import DICE
 from companion.records import cabinet, career, charts, dice_record, poster, tallies
-from companion.records._dice import chi_squared_tail
+from companion.records.dice import chi_squared_tail
 from companion.store import DieTally, Digest, StoredGame
 from companion.table import Renaming, Settlement, ThrownDie
 from tests.support.monsters import GAME, play_whole, to_the_roll

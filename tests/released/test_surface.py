@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli._settings import Settings
+from companion.cli.settings import Settings
 from tests.released import surface
 from tests.support.site import Site
 

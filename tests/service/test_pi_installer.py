@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli._settings import load_settings
+from companion.cli.settings import load_settings
 from tests.support.monsters import GAME
 from tests.support.pi import program
 from tests.support.service import Service

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli._keeping import Keeper, checked_backups, open_table
+from companion.cli.keeping import Keeper, checked_backups, open_table
 from companion.store import DamagedError, Pictures, Store
 from companion.table import RefusedError, Sides, Table
 from tests.support.monsters import GAME, play_whole

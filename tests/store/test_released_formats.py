@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli._keeping import checked_backups
-from companion.cli._settings import load_settings
+from companion.cli.keeping import checked_backups
+from companion.cli.settings import load_settings
 from companion.records import as_csv, cabinet
 from companion.store import Codes, Pictures, Store
 from companion.table import Actor, Table

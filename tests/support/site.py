@@ -2,8 +2,8 @@
 
 import uuid
 
-from companion.cli._eyes import ShelfEyes
-from companion.cli._keeping import checked_backups
+from companion.cli.eyes import ShelfEyes
+from companion.cli.keeping import checked_backups
 from vision_models import DiceShelf
 from web_ui import Gate, Rig, create_app
 

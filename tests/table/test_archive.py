@@ -1,6 +1,6 @@
 import pytest
 
-from companion.table import Actor, Again, DiceSwitches, RefusedError, Renaming, SeatChange, ThrownDie, _match
+from companion.table import Actor, Again, DiceSwitches, RefusedError, Renaming, SeatChange, ThrownDie, match
 from tests.support.monsters import GAME, play_whole, to_the_roll
 from tests.support.playing import SCRIPT, Sitting
 
@@ -79,7 +79,7 @@ def test_players_are_merged_unless_they_have_met(game, table):
 
 
 def test_a_full_log_refuses_more(game, monkeypatch):
-    monkeypatch.setattr(_match, "_MOST_ENTRIES", 2)
+    monkeypatch.setattr(match, "_MOST_ENTRIES", 2)
     game.do("note", text="The last")
     with pytest.raises(RefusedError, match="log is full"):
         game.do("note", text="One too many")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.cli._signals import lights_for
+from companion.cli.signals import lights_for
 from companion.table import Actor, Buttons, Legend, ThrownDie
 from tests.support.playing import Sitting
 

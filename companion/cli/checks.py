@@ -1,0 +1,71 @@
+"""The checks of `companion doctor` that need no device."""
+
+import ipaddress
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from companion.store import SETTINGS_FILE, Store, StoreError
+from web_ui import Check
+
+from .settings import SettingsError, load_settings
+
+_LEAST_FREE_BYTES = 200_000_000  # below this, the system's own logs and updates soon take the rest
+
+
+def machine_checks(folder: Path, address: str) -> Iterator[Check]:
+    """`address` is the URL that phones are given."""
+    yield _settings(folder)
+    existing = next(path for path in (folder, *folder.absolute().parents) if os.access(path, os.F_OK))
+    yield _disk(existing)
+    yield _folder(folder, existing)
+    yield _network(address)
+
+
+def saved_games(store: Store) -> Check:
+    try:
+        store.look_for_damage()
+        if not store.damage:
+            return Check(name="Saved games", state="ok", text=f"The database holds {len(store.games())}.")
+        text = f"{store.damage} Restore the last backup from the host’s phone, or with `companion restore`."
+    except StoreError as error:
+        text = str(error)
+    return Check(name="Saved games", state="problem", text=text)
+
+
+def _settings(folder: Path) -> Check:
+    try:
+        load_settings(folder)
+    except SettingsError as error:
+        return Check(name="Settings", state="problem", text=f"{error} Then restart the companion.")
+    is_there = os.access(folder / SETTINGS_FILE, os.F_OK)
+    text = f"{SETTINGS_FILE} is in order." if is_there else f"No {SETTINGS_FILE}, so the defaults hold."
+    return Check(name="Settings", state="ok", text=text)
+
+
+def _disk(existing: Path) -> Check:
+    free = shutil.disk_usage(existing).free
+    if free < _LEAST_FREE_BYTES:
+        text = f"Only {free // 10**6} MB is free. Make room: on a full disk no move can be saved."
+        return Check(name="Disk", state="problem", text=text)
+    return Check(name="Disk", state="ok", text=f"{free / 10**9:.1f} GB is free.")
+
+
+def _folder(folder: Path, existing: Path) -> Check:
+    try:
+        with tempfile.TemporaryFile(dir=existing, buffering=0) as file:
+            file.write(b"written")
+    except OSError as error:
+        remedy = "Give this user the folder, or name another in COMPANION_DATA."
+        return Check(name="Data folder", state="problem", text=f"{folder}: {error.strerror}. {remedy}")
+    return Check(name="Data folder", state="ok", text=f"{folder} can be written.")
+
+
+def _network(address: str) -> Check:
+    if ipaddress.ip_address(urlsplit(address).hostname or "").is_loopback:
+        text = f"No phone can reach {address}. Connect to a network, and leave out --host."
+        return Check(name="Network", state="problem", text=text)
+    return Check(name="Network", state="ok", text=f"Phones on the same network open {address}.")

@@ -1,0 +1,80 @@
+"""`companion export`, `backup` and `restore`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from companion.records import as_csv, as_json
+from companion.store import Pictures, Store, StoreError, copy_of, write_backup
+from companion.table import RefusedError, Table
+
+from .keeping import checked_backups, open_table
+from .settings import data_folder
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), default="-")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["csv", "json"], case_sensitive=False),
+    help="JSON has the timelines too.  [default: by FILE’s ending, or else csv]",
+)
+@click.option("--game", metavar="ID", help="Only this game.")
+def export(file: Path, kind: str | None, game: str | None) -> None:
+    """Write the games to FILE, or to standard output. It works beside a running service."""
+    _require_outside_the_data(file)
+    with _explained(), copy_of(data_folder()) as store:
+        archive = Table(store, Pictures(store.folder)).archive
+        games = [archive.game(game)] if game else archive.games()
+        is_json = (kind or file.suffix.lower().removeprefix(".")) == "json"
+        with click.open_file(file, "wb") as output:
+            output.writelines(as_json(games, archive) if is_json else [as_csv(games)])
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+def backup(file: Path) -> None:
+    """Save the games, players, taught dice and settings in FILE. It works beside a running service."""
+    _require_outside_the_data(file)
+    with _explained():
+        write_backup(data_folder(), file)
+    click.echo(f"Saved {file}.")
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+def restore(file: BinaryIO) -> None:
+    """Check the backup in FILE, keep the present data, and put the backup in its place."""
+    with _explained():
+        try:
+            store = Store(data_folder(), rescue=True)
+        except StoreError as error:
+            raise StoreError(f"{error} While it runs, the host’s phone can restore under Records.") from error
+        with store:
+            table = open_table(store)
+            replaced = table.restore(checked_backups(store), file)
+            count = len(table.archive.games())
+    click.echo(f"Restored {count} {'game' if count == 1 else 'games'}. What was there is kept in {replaced}.")
+
+
+def _require_outside_the_data(file: Path) -> None:
+    if file.exists() and data_folder().resolve() in file.resolve().parents:
+        raise click.ClickException(f"{file} is part of the data folder. Choose another name.")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (StoreError, RefusedError) as error:
+        raise click.ClickException(str(error)) from error
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise click.ClickException(f"Cannot use {error.filename or 'the file'}: {error.strerror}.") from error

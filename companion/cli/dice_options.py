@@ -1,0 +1,63 @@
+"""What `read` and `watch` share: choosing the dice to look for, and printing the dice that were seen."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from companion.store import DICE_FOLDER
+from vision_models import PIPS, PRINTED_DICE, DiceError, DiceShelf, Reader, SeenDie
+
+from .eyes import FreshReader
+from .settings import data_folder
+
+dice_option = click.option(
+    "--dice",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    default=[PIPS],
+    help=f"The dice to look for: pips (the default), taught dice, or the printed {', '.join(PRINTED_DICE)}. "
+    "May be given several times.",
+)
+
+
+def shelf() -> DiceShelf:
+    return DiceShelf(data_folder() / DICE_FOLDER)
+
+
+def _refuse(reason: str) -> NoReturn:
+    raise click.ClickException(reason)
+
+
+def reader_for(names: Sequence[str]) -> Reader:
+    """The reader that a game with these dice gets, except that here every name must be known."""
+    try:
+        for name in names:
+            if name not in (PIPS, *PRINTED_DICE) and not shelf().load(name).examples:
+                _refuse(f"The dice “{name}” have no examples. Teach them with `companion teach`.")
+    except DiceError as error:
+        _refuse(str(error))
+    return FreshReader(shelf(), _refuse).of(names, pips=PIPS in names)
+
+
+def as_json(dice: Sequence[SeenDie], scale: float = 1) -> list[dict[str, object]]:
+    return [
+        {
+            "die": die.die,
+            "face": die.face,
+            "sure": die.sure,
+            "confidence": die.confidence,
+            "box": [round(length * scale) for length in die.box],
+        }
+        for die in dice
+    ]
+
+
+def as_words(dice: Sequence[SeenDie], names: Sequence[str]) -> str:
+    """The faces, with the name of each die if several kinds were looked for."""
+    words = [
+        (f"{die.die} " if len(set(names)) > 1 else "") + die.face + ("" if die.sure else " (unsure)")
+        for die in dice
+    ]
+    return ", ".join(words) or "no dice"

@@ -1,0 +1,97 @@
+"""The panels and the machine, as the pages use them."""
+
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Literal
+
+from companion.games import DICE
+from companion.store import Store
+from companion.table import DeviceStatus, Refusal, RefusedError, Table
+from firmware_bridge import GpioPanel, Panel, Press, open_box
+from web_ui import Check, Gate, Sample
+
+from .card import table_card
+from .checks import machine_checks, saved_games
+from .rehearsal import Rehearsal
+from .settings import Settings, SettingsError, load_settings
+from .stand_ins import ScreenPanel
+from .station import Station
+
+_PanelName = Literal["buttons", "serial-box"]
+TITLES = {"buttons": "GPIO buttons", "serial-box": "Serial box"}
+_CHECK_STATES: dict[str, Literal["note", "problem"]] = {"off": "note", "starting": "note", "fault": "problem"}
+_POWER_OFF_SECONDS = 10
+
+
+def panel_openers(settings: Settings) -> Iterator[tuple[_PanelName, Callable[[], Panel]]]:
+    """A way to open each panel that is not switched off."""
+    if settings.gpio.enabled:
+        yield "buttons", partial(GpioPanel, settings.gpio)
+    if settings.box.port != "none":
+        yield "serial-box", partial(open_box, settings.box.port)
+
+
+class TableHardware:
+    """With no `settings`, the file is wrong: then no pin is driven, since it may be wired to anything."""
+
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings | None,
+        table: Table,
+        gate: Gate,
+        address: Callable[[], str],
+        *,
+        demo: bool = False,
+        can_shut_down: bool = False,
+    ) -> None:
+        self.is_demo, self.can_shut_down = demo, can_shut_down
+        self._store, self._table, self._gate, self._address = store, table, gate, address
+        self._rehearsal = Rehearsal()
+        self._screen_panel = ScreenPanel()
+        openers = dict(panel_openers(settings)) if settings else {}
+        if demo:
+            openers = {"buttons": lambda: self._screen_panel}
+        self.stations = [
+            Station(name, opener, table, gate, self._rehearsal, sound=bool(settings and settings.sound))
+            for name, opener in openers.items()
+        ]
+
+    def press(self, button: str, *, is_hold: bool) -> None:
+        self._screen_panel.press(Press(button, is_hold))
+
+    def rehearse(self) -> Sample:
+        return self._rehearsal.renew()
+
+    def checks(self) -> Sequence[Check]:
+        scene = self._table.scene
+        camera = scene.reader
+        return [
+            Check(name="Camera", state=_CHECK_STATES.get(camera.state, "ok"), text=camera.message),
+            *map(_check_of, scene.devices),
+            *machine_checks(self._store.folder, self._address()),
+            saved_games(self._store),
+        ]
+
+    def card(self) -> bytes:
+        try:
+            settings = load_settings(self._store.folder)  # afresh: new Wi-Fi details need no restart
+        except SettingsError as error:
+            raise RefusedError(Refusal.ILLEGAL, str(error)) from error
+        dice = [self._table.scene.as_owned(die) for die in DICE]
+        return table_card(self._address(), self._gate.table_code, dice, settings)
+
+    def shut_down(self) -> None:
+        command = ["systemctl", "--no-ask-password", "poweroff"]
+        try:
+            subprocess.run(command, check=True, capture_output=True, text=True, timeout=_POWER_OFF_SECONDS)
+        except (OSError, subprocess.SubprocessError) as error:
+            reason = error.stderr.strip() if isinstance(error, subprocess.CalledProcessError) else error
+            message = f"The machine would not shut down ({reason}). Run scripts/install again."
+            raise RefusedError(Refusal.ILLEGAL, message) from error
+
+
+def _check_of(device: DeviceStatus) -> Check:
+    title = TITLES.get(device.name, "At start-up")
+    return Check(name=title, state=_CHECK_STATES.get(device.state, "ok"), text=device.message)

@@ -1,0 +1,95 @@
+"""How another command finds, and talks to, the service that is using a data folder."""
+
+import http.client
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal
+
+import click
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from companion.store import Codes, StoreError
+from web_ui import ErrorBody
+
+from .network import address_at, own_address
+
+_NOTE, _LOCK = "service.json", "service.lock"
+_PATIENCE_SECONDS = 20
+
+
+class Service(BaseModel):
+    """Where the service listens."""
+
+    format: Literal[1] = 1
+    host: str
+    port: int
+
+    @property
+    def address(self) -> str:
+        """For phones."""
+        return address_at(self.host, self.port)
+
+    def request(self, method: str, path: str, key: str = "") -> bytes:
+        """The body of a good answer. Any other raises `click.ClickException`."""
+        connection = http.client.HTTPConnection(own_address(self.host), self.port, timeout=_PATIENCE_SECONDS)
+        try:
+            with closing(connection):
+                connection.request(method, path, headers={"Authorization": f"Bearer {key}".encode()})
+                response = connection.getresponse()
+                body = response.read()
+        except (OSError, http.client.HTTPException) as error:
+            raise click.ClickException(
+                f"The running companion does not answer ({error}). Restart it."
+            ) from error
+        if response.status == 401:
+            raise click.ClickException(
+                "The running companion has another host key. Set COMPANION_HOST_KEY as it was at its start."
+            )
+        if response.status >= 400:
+            raise click.ClickException(ErrorBody.model_validate_json(body).error.message)
+        return body
+
+
+def own_host_key() -> str:
+    """The one that overrides the stored key, or nothing."""
+    return os.environ.get("COMPANION_HOST_KEY", "").strip()
+
+
+def host_key(folder: Path) -> str:
+    return own_host_key() or Codes.load(folder).host_key
+
+
+@contextmanager
+def announced(folder: Path, listener: socket.socket) -> Iterator[Service]:
+    """The lock dies with the process, so a note left by a power cut sends nobody to a stranger's port."""
+    host, port = listener.getsockname()[:2]
+    service = Service(host=host, port=port)
+    lock = FileLock(folder / _LOCK)
+    try:
+        (folder / _NOTE).write_text(service.model_dump_json(), encoding="utf-8")
+        lock.acquire()
+    except OSError as error:  # a full disk must not keep the games from being looked at
+        click.echo(f"Other commands will not find this service: {error.strerror}.", err=True)
+    try:
+        yield service
+    finally:
+        lock.release()
+
+
+def running_service(folder: Path) -> Service | None:
+    try:
+        if not (folder / _NOTE).exists():
+            return None
+        try:
+            with FileLock(folder / _LOCK, timeout=0):
+                return None
+        except Timeout:
+            return Service.model_validate_json((folder / _NOTE).read_bytes())
+    except OSError as error:
+        raise StoreError(f"Cannot use {folder} as the data folder: {error.strerror}.") from error
+    except ValidationError as error:
+        raise StoreError(f"Another release of the companion is using {folder}. Restart it.") from error

@@ -1,0 +1,143 @@
+"""Watches the tray, and hands each throw to the table."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+
+from companion.games import DICE
+from companion.store import Store
+from companion.table import ReaderStatus, Table, ThrownDie
+from firmware_bridge import Camera, CameraSettings, DeviceError, open_camera
+from vision_models import DemoTray, DiceShelf, Throw, Tracker, advise, encode_jpeg
+from web_ui import Sight, Trial
+
+from .eyes import FreshReader, thrown_die
+from .memory import return_freed_memory
+from .practice import Practice
+from .stand_ins import CuedVideo, DemoCamera
+
+_Area = tuple[float, float, float, float]
+_AREA = TypeAdapter(_Area)
+_AREA_KEY = "tray-area"
+_STILL_WAIT_SECONDS = 2.0
+_PREVIEW_SIDE = 640  # pixels
+_STILL_SIDE = 2000
+
+_READY = ReaderStatus(state="ready", message="The camera is watching the tray.")
+_MOVING = ReaderStatus(state="moving", message="Something is moving in the tray…")
+_PRACTISING = ReaderStatus(state="practice", message="The host is setting up the dice. Throws do not count.")
+_NO_CAMERA = ReaderStatus(message="No camera found: enter the dice by tap or photo.")
+_AUTOMATIC = CameraSettings()
+
+
+class WatchedTray:
+    """A supervised device. `source` is a camera's name, or the demo's tray."""
+
+    name = "camera"
+
+    def __init__(
+        self,
+        source: str | DemoTray,
+        table: Table,
+        store: Store,
+        shelf: DiceShelf,
+        settings: CameraSettings = _AUTOMATIC,
+    ) -> None:
+        self.area = _AREA.validate_python(store.setting(_AREA_KEY) or (0, 0, 1, 1))
+        self._source, self._table, self._store, self._settings = source, table, store, settings
+        self._readers = FreshReader(shelf)
+        self._practice = Practice()
+        self._tracker: Tracker | None = None
+        self._frame: NDArray[Any] | None = None
+        self._has_worked = False
+        self._is_still = threading.Event()
+        table.report(ReaderStatus(state="starting", message="The camera is starting…"))
+
+    def run(self, stopping: threading.Event) -> None:
+        try:
+            with self._open() as camera:
+                self._watch(camera, stopping)
+        finally:
+            self._frame = None
+
+    def failed(self, error: DeviceError) -> None:
+        # With `auto`, having no camera at all is a way to play and not a fault.
+        is_absent = error.is_absent and self._source == "auto" and not self._has_worked
+        self._table.report(_NO_CAMERA if is_absent else ReaderStatus(state="fault", message=str(error)))
+
+    @property
+    def is_demo(self) -> bool:
+        return isinstance(self._source, DemoTray)
+
+    def set_area(self, area: _Area) -> None:
+        with self._store.transaction():
+            self._store.set_setting(_AREA_KEY, list(area))
+        self.area = area
+
+    def picture(self) -> bytes | None:
+        frame = self._frame
+        return None if frame is None else encode_jpeg(frame, _PREVIEW_SIDE)
+
+    def still(self) -> bytes | None:
+        if not self._is_still.wait(_STILL_WAIT_SECONDS) or (frame := self._frame) is None:
+            return None
+        height, width = frame.shape[:2]
+        left, top, right, bottom = (
+            round(s * size) for s, size in zip(self.area, (width, height) * 2, strict=True)
+        )
+        return encode_jpeg(frame[top:bottom, left:right], _STILL_SIDE, quality=97)
+
+    def sight(self) -> Sight:
+        frame, tracker = self._frame, self._tracker
+        if frame is None or tracker is None:
+            return Sight((), ())
+        height, width = frame.shape[:2]
+        boxes = [
+            (x / width, y / height, (x + w) / width, (y + h) / height)
+            for x, y, w, h in (d.box for d in tracker.dice)
+        ]
+        return Sight(boxes, [advice.text for advice in advise(frame, tracker.dice)])
+
+    def toss(self, die: str, faces: Sequence[str]) -> None:
+        if isinstance(self._source, DemoTray):
+            self._source.throw(die, faces)
+
+    def practise(self, die: str | None, *, afresh: bool = False) -> Sequence[Trial]:
+        return self._practice.renew(die, afresh=afresh)
+
+    def name_practice_die(self, index: int, face: str) -> ThrownDie | None:
+        return self._practice.name(index, face)
+
+    def _open(self) -> Camera:
+        if isinstance(self._source, DemoTray):
+            return DemoCamera(self._source)
+        camera = open_camera(self._source, self._settings)
+        return camera if camera.live else CuedVideo(self._source, camera, lambda: self._table.scene)
+
+    def _watch(self, camera: Camera, stopping: threading.Event) -> None:
+        self._tracker = tracker = Tracker(self._readers.of(()))
+        prompt = None  # the one that stood when the tray was last at rest
+        while not stopping.is_set() and (shot := camera.read()):
+            scene, is_practice = self._table.scene, self._practice.is_on
+            tracker.reader = self._readers.of([die.name for die in (DICE if is_practice else scene.dice)])
+            tracker.area = self.area
+            was_moving = tracker.moving
+            throw = tracker.feed(*shot)
+            self._frame, self._has_worked = shot[0], True
+            if tracker.moving and not was_moving:
+                prompt = scene.prompt
+            if throw:
+                self._hand_over(throw, prompt, is_practice=is_practice)
+            (self._is_still.clear if tracker.moving else self._is_still.set)()
+            self._table.report(_PRACTISING if is_practice else _MOVING if tracker.moving else _READY)
+
+    def _hand_over(self, throw: Throw, prompt: str | None, *, is_practice: bool) -> None:
+        dice = [thrown_die(die) for die in throw.dice]
+        if is_practice:
+            self._practice.take(dice)
+        else:
+            self._table.throw(dice, picture=throw.picture, prompt=prompt)
+        return_freed_memory()

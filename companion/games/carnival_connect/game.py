@@ -1,0 +1,75 @@
+"""The game as the table sees it."""
+
+from collections.abc import Container
+from types import MappingProxyType
+
+from ..game import Dial, Outcome
+from ..sentences import Sentence
+from ..sheet_game import SheetGame
+from ..stages import NextRound, Stage
+from ..stats import Gauge
+from . import actions, missions, repair, rules, scoring
+from .options import Options
+from .rules import Category
+from .state import State, Tally
+from .view import CarnivalConnectView, view
+
+
+class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
+    name = "carnival-connect"
+    title = "Carnival Connect"
+    players = range(2, 7)
+    options_model = Options
+    view_model = CarnivalConnectView
+    own_moves = MappingProxyType(
+        {
+            actions.Seating: missions.reseat,
+            actions.Mission: missions.set_stars,
+            actions.TakeToken: missions.take_token,
+            actions.Claim: missions.claim,
+            actions.Tier: missions.set_tier,
+            NextRound: missions.next_round,
+            actions.Rides: scoring.count_rides,
+        }
+    )
+    timeless = (actions.Seating, actions.Mission, actions.TakeToken, actions.Tier, actions.Rides)
+    house_rules = MappingProxyType(
+        {"stars_break_ties": "Stars count in a tie", "junior_doubles": "Junior: first ride doubled"}
+    )
+
+    scores = staticmethod(scoring.scores)
+    doubts = staticmethod(scoring.doubts)
+    instruction = staticmethod(missions.instruction)
+    chores_in_play = staticmethod(missions.chores)
+    own_counters = staticmethod(repair.counters)
+    adjusted = staticmethod(repair.adjusted)
+
+    def start(self, players: int, options: Options) -> Outcome[State]:
+        is_junior = options.mode != "standard"
+        state = State(
+            options=options,
+            players=players,
+            rounds=rules.DUEL_ROUNDS if players == 2 else 0,
+            starter=None,
+            seating=tuple(range(players)),
+            cards=((Tally(),) * (2 if is_junior else 3),) * players,
+            missions=(0 if is_junior else None,) * len(Category),
+        )
+        opening = f"Shuffle {rules.DECK[players]} cards, and turn up {state.mission_count} missions."
+        return Outcome(state, [Sentence(opening)])
+
+    def view(self, state: State, open_seats: Container[int]) -> CarnivalConnectView:
+        return view(state, self.progress(state), self.final_scores(state))
+
+    def gauge(self, state: State) -> Gauge | None:
+        if state.stage is not Stage.PLAY:
+            return None
+        taken = f"Token {len(state.tokens)}" if state.tokens else "Start"
+        points = tuple(sum(token.points(seat) for token in state.tokens) for seat in state.seats)
+        return Gauge("Points from mission tokens", f"Round {state.round}" if state.is_duel else taken, points)
+
+    def dial(self, state: State) -> Dial:
+        """With no rounds to show, the ring fills as the tokens are taken."""
+        if state.stage is Stage.PLAY and not state.is_duel:
+            return Dial(len(state.tokens), state.players * state.mission_count)
+        return super().dial(state)

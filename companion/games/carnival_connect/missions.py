@@ -1,0 +1,197 @@
+"""Seating, the missions, and the tokens that carnivals take for them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..game import NUMBERED, Chore, Outcome
+from ..inputs import IllegalMoveError, MalformedError
+from ..sentences import Sentence, listed, some, who
+from ..stages import Count, NextRound, Stage
+from . import rules
+from .actions import Claim, Mission, Seating, TakeToken, Tier
+from .rules import Category, Side
+from .state import Carnival, State, Token
+
+
+def instruction(state: State) -> str:
+    if state.is_duel:
+        return f"Round {state.round} of {state.rounds}. One card into each carnival, then claim missions."
+    return "Build with both neighbours, and enter each token once."
+
+
+def next_round(state: State, action: NextRound) -> Outcome[State]:
+    if not state.is_duel:
+        raise IllegalMoveError(
+            "Only the two-player game has rounds. When the game ends, go to the final count."
+        )
+    state = state.after_round()
+    over = "The deck is played out. On to the final count."
+    return Outcome(state, [Sentence(over if state.stage is Stage.COUNT else instruction(state))])
+
+
+def reseat(state: State, action: Seating) -> Outcome[State]:
+    state = seated(state.unrevealed(), action.order)
+    return Outcome(state, [Sentence(f"Clockwise round the table: {listed(map(who, state.seating))}.")])
+
+
+def seated(state: State, order: Sequence[int]) -> State:
+    if sorted(order) != list(state.seats):
+        raise MalformedError(
+            f"The seating needs each of the {state.players} players once, in a chair of their own."
+        )
+    state = replace(state, seating=tuple(order))
+    standing = {state.carnival(seat, side) for seat in state.seats for side in Side}
+    if parted := next((token.carnival for token in state.tokens if token.carnival not in standing), None):
+        raise IllegalMoveError(
+            f"Only neighbours share a carnival, and {_name(parted)} has a token. Remove it first."
+        )
+    return state
+
+
+def set_stars(state: State, action: Mission) -> Outcome[State]:
+    if state.is_junior and action.stars:
+        raise IllegalMoveError("Junior uses only the missions with no stars.")
+    state = _begun(state).with_stars(action.category, action.stars)
+    return Outcome(state, [Sentence(f"The {action.category} mission has {some(action.stars, 'star')}.")])
+
+
+def take_token(state: State, action: TakeToken) -> Outcome[State]:
+    seat, partner, category, state = action.seat, action.partner, action.category, _begun(state)
+    state.check_seats(seat, partner)
+    if state.is_duel:
+        raise IllegalMoveError("Two players share no carnival. Each claims a tier for their own.")
+    if partner not in (neighbours := [state.neighbour(seat, side) for side in Side]):
+        raise IllegalMoveError(
+            f"Only neighbours share a carnival, and {who(seat)} sits between {listed(map(who, neighbours))}."
+        )
+    carnival = Carnival(frozenset({seat, partner}))
+    if action.replace or action.remove:
+        state = state.without_token(carnival, category)
+    if action.remove:
+        return _no_token(state, carnival, category)
+    state = with_token(
+        state, Token(carnival, category, ((seat, action.points or 0), (partner, action.partner_points or 0)))
+    )
+    taken = sum(token.category is category for token in state.tokens)
+    if taken > rules.TOKENS_PER_CATEGORY and not (action.override or action.replace):
+        raise IllegalMoveError(
+            f"The box’s 20 tokens make {rules.TOKENS_PER_CATEGORY} for each mission, and all are taken.",
+            overridable=True,
+        )
+    return _told(state)
+
+
+def claim(state: State, action: Claim) -> Outcome[State]:
+    state, carnival = state.playing(), _own_carnival(state, action)
+    token = Token(
+        carnival, action.category, ((action.seat, tier_on_offer(state, action.category)),), state.round
+    )
+    return _told(with_token(state, token))
+
+
+def set_tier(state: State, action: Tier) -> Outcome[State]:
+    carnival = _own_carnival(state, action)
+    earlier, state = (
+        state.token(carnival, action.category),
+        _begun(state).without_token(carnival, action.category),
+    )
+    if not action.points:
+        return _no_token(state, carnival, action.category)
+    token = Token(
+        carnival, action.category, ((action.seat, action.points),), earlier.round if earlier else None
+    )
+    return _told(with_token(state, token))
+
+
+def tier_on_offer(state: State, category: Category) -> int:
+    """All claims of one round share a tier. With every tier taken, every carnival has its token."""
+    taken = [(token.round, token.shares[0][1]) for token in state.tokens if token.category is category]
+    if shared := [points for claimed, points in taken if claimed == state.round]:
+        return max(shared)
+    return rules.best_free_tier([points for _, points in taken]) if len(taken) < len(rules.TIERS) else 0
+
+
+def with_token(state: State, token: Token) -> State:
+    if state.token(token.carnival, token.category):
+        raise IllegalMoveError(
+            "A carnival takes one token of each category, "
+            f"and {_name(token.carnival)} has its {token.category} token."
+        )
+    if token.category not in categories(state):
+        raise IllegalMoveError(
+            f"Junior from age 8 has three missions, and they are {listed(categories(state))}."
+        )
+    return replace(state, tokens=(*state.tokens, token))
+
+
+def categories(state: State) -> list[Category]:
+    """The missions that can be in play. Which three of them Junior has shows in the tokens taken."""
+    used = [category for category in Category if any(token.category is category for token in state.tokens)]
+    return used if len(used) == state.mission_count else list(Category)
+
+
+def doubts(state: State) -> list[str]:
+    if not state.tokens:
+        return ["No mission token is entered."]
+    found = []
+    if unknown := [
+        c for c in Category if state.stars(c) is None and any(t.category is c for t in state.tokens)
+    ]:
+        found.append(f"No stars are entered for {listed(unknown)}, so none would count.")
+    for category in Category if state.is_duel else ():
+        taken = {token.shares[0][1] for token in state.tokens if token.category is category}
+        if taken != set(rules.TIERS[: len(taken)]):
+            found.append(
+                f"Tiers fill from the top, and nothing lies on {category}’s {rules.best_free_tier(taken)}."
+            )
+    return found
+
+
+def chores(state: State) -> list[Chore]:
+    """Buttons 1 to 4 step through the stars of the four missions."""
+    onward = (
+        Chore("confirm", "End the round", NextRound())
+        if state.is_duel
+        else Chore("confirm", "Final count", Count())
+    )
+    found = [onward]
+    for button, category in zip(NUMBERED, [] if state.is_junior else Category, strict=False):
+        stars = ((state.stars(category) or 0) + 1) % (rules.MOST_STARS + 1)
+        found.append(
+            Chore(
+                button, f"{category.title()}: {some(stars, 'star')}", Mission(category=category, stars=stars)
+            )
+        )
+    return found
+
+
+def _begun(state: State) -> State:
+    """Missions and tokens belong to the play and to the count alike."""
+    return state.playing() if state.stage is Stage.OPENING else state.unrevealed()
+
+
+def _own_carnival(state: State, action: Claim | Tier) -> Carnival:
+    state.check_seats(action.seat)
+    if not state.is_duel:
+        raise IllegalMoveError(
+            "The tiers are for two players. With more, enter the two numbers on the token."
+        )
+    return state.carnival(action.seat, action.side)
+
+
+def _name(carnival: Carnival) -> str:
+    owners = listed(map(who, sorted(carnival.owners)))
+    return f"{owners}’s {carnival.side} carnival" if carnival.side else f"the carnival of {owners}"
+
+
+def _no_token(state: State, carnival: Carnival, category: Category) -> Outcome[State]:
+    return Outcome(state, [Sentence(f"No {category} token for {_name(carnival)}.")])
+
+
+def _told(state: State) -> Outcome[State]:
+    token = state.tokens[-1]
+    where = f" in the {token.carnival.side} carnival" if token.carnival.side else ""
+    shares = listed(f"{points} for {who(seat)}" for seat, points in token.shares)
+    stars = state.stars(token.category)
+    bonus = f", plus {some(stars, 'star')}{'' if state.is_duel else ' each'}" if stars else ""
+    return Outcome(state, [Sentence(f"{token.category.title()} mission{where}: {shares}{bonus}.")])

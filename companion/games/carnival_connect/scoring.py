@@ -1,0 +1,95 @@
+"""The count of each player's rides, and the final score."""
+
+from dataclasses import astuple
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError
+from ..scores import Line, Score, TieBreak, ranked
+from ..sentences import Sentence, listed, who
+from ..sheet_game import blank_sheets
+from . import missions, rules
+from .actions import Rides
+from .state import State, Tally
+
+
+def count_rides(state: State, action: Rides) -> Outcome[State]:
+    seat, slot, state = action.seat, action.slot - 1, state.counting()
+    state.check_seats(seat)
+    card = state.cards[seat]
+    if slot >= len(card):
+        raise IllegalMoveError("In Junior each player has only two scoring rides.")
+    if action.ride and action.ride in (named := [tally.ride for tally in card]):
+        other = named.index(action.ride)
+        state = state.with_tally(seat, other, **vars(card[slot])).with_tally(seat, slot, **vars(card[other]))
+    state = state.with_tally(
+        seat, slot, **action.model_dump(include={"ride", "plain", "mascot"}, exclude_none=True)
+    )
+    refuse_the_impossible(state, seat)
+    tally = state.cards[seat][slot]
+    tiles = [f"{n} {kind}" for kind, n in [("plain", tally.plain), ("mascot", tally.mascot)] if n is not None]
+    role = "doubled" if state.is_doubled(slot) else "single"
+    return Outcome(
+        state, [Sentence(f"{who(seat)}’s sheet: {_label(tally, slot)}, {listed(tiles or [role])}.")]
+    )
+
+
+def refuse_the_impossible(state: State, seat: int) -> None:
+    card = state.cards[seat]
+    named = [tally.ride for tally in card if tally.ride]
+    if len(set(named)) < len(named):
+        raise IllegalMoveError(f"{who(seat)}’s scoring rides must all differ.")
+    tiles = sum((tally.plain or 0) + (tally.mascot or 0) for tally in card)
+    if tiles > rules.TILES_IN_VIEW:
+        raise IllegalMoveError(
+            f"A carnival closes at 7 cards, so two show {rules.TILES_IN_VIEW} tiles at most, not {tiles}."
+        )
+
+
+def blanks(state: State, seat: int) -> int:
+    return sum(astuple(tally).count(None) for tally in state.cards[seat])
+
+
+def doubts(state: State) -> list[str]:
+    return blank_sheets([blanks(state, seat) for seat in state.seats]) + missions.doubts(state)
+
+
+def scores(state: State) -> list[Score]:
+    tokens = [
+        Line.added("Mission tokens", [t.points(seat) for t in state.tokens_of(seat)]) for seat in state.seats
+    ]
+    stars = [
+        Line.added("Star bonus", [n for token in state.tokens_of(seat) if (n := state.stars(token.category))])
+        for seat in state.seats
+    ]
+    if state.options.stars_break_ties:
+        tie_break = TieBreak(
+            "Mission tokens and stars", [tokens[s].points + stars[s].points for s in state.seats]
+        )
+    else:
+        tie_break = TieBreak("Mission tokens", [line.points for line in tokens])
+    sheets = [[_rides(state, s), *([] if state.is_junior else [stars[s]]), tokens[s]] for s in state.seats]
+    return ranked(sheets, tie_break)
+
+
+def _rides(state: State, seat: int) -> Line:
+    sums, total = [], 0
+    for slot, tally in enumerate(state.cards[seat]):
+        plain, mascot, is_doubled = tally.plain or 0, tally.mascot or 0, state.is_doubled(slot)
+        if points := rules.ride_points(plain, mascot, is_doubled=is_doubled):
+            terms = [
+                *([str(plain)] if plain else []),
+                *([f"{mascot} × {rules.MASCOT_POINTS}"] if mascot else []),
+            ]
+            tiles = " + ".join(terms)
+            working = (
+                f"({tiles}) doubled" if is_doubled and mascot else f"{tiles} doubled" if is_doubled else tiles
+            )
+            sums.append(
+                f"{_label(tally, slot)}: {working}" + ("" if working == str(points) else f" = {points}")
+            )
+            total += points
+    return Line("Rides", "\n".join(sums), total)
+
+
+def _label(tally: Tally, slot: int) -> str:
+    return tally.ride.label if tally.ride else f"Ride {slot + 1}"

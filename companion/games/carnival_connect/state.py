@@ -1,0 +1,92 @@
+"""The frozen state of a game."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..stages import Staged, put
+from .options import Options
+from .rules import Category, Ride, Side
+
+
+@dataclass(frozen=True)
+class Carnival:
+    """Two neighbours share one. With two players each has two alone, which only their `side` tells apart."""
+
+    owners: frozenset[int]
+    side: Side | None = None
+
+
+@dataclass(frozen=True)
+class Token:
+    """`shares` pair each owner with the number that faces them. `round` is when it was claimed, if known."""
+
+    carnival: Carnival
+    category: Category
+    shares: tuple[tuple[int, int], ...]
+    round: int | None = None
+
+    def points(self, seat: int) -> int:
+        return dict(self.shares).get(seat, 0)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One of a player's scoring rides, and its tiles in both their carnivals. None stands for not entered."""
+
+    ride: Ride | None = None
+    plain: int | None = None
+    mascot: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class State(Staged):
+    options: Options
+    seating: tuple[int, ...]  # clockwise
+    cards: tuple[tuple[Tally, ...], ...]  # by seat; a doubled ride comes first
+    missions: tuple[int | None, ...]  # the stars of each category
+    tokens: tuple[Token, ...] = ()
+
+    @property
+    def is_duel(self) -> bool:
+        return self.players == 2
+
+    @property
+    def is_junior(self) -> bool:
+        return self.options.mode != "standard"
+
+    @property
+    def mission_count(self) -> int:
+        return len(Category) - (self.options.mode == "junior-8")
+
+    def is_doubled(self, slot: int) -> bool:
+        return slot == 0 and (not self.is_junior or self.options.junior_doubles)
+
+    def stars(self, category: Category) -> int | None:
+        return self.missions[list(Category).index(category)]
+
+    def neighbour(self, seat: int, side: Side) -> int:
+        """Play goes clockwise, which is to the left."""
+        step = 1 if side is Side.LEFT else -1
+        return self.seating[(self.seating.index(seat) + step) % self.players]
+
+    def carnival(self, seat: int, side: Side) -> Carnival:
+        if self.is_duel:
+            return Carnival(frozenset({seat}), side)
+        return Carnival(frozenset({seat, self.neighbour(seat, side)}))
+
+    def token(self, carnival: Carnival, category: Category) -> Token | None:
+        return next((t for t in self.tokens if (t.carnival, t.category) == (carnival, category)), None)
+
+    def tokens_of(self, seat: int) -> list[Token]:
+        return [token for token in self.tokens if seat in token.carnival.owners]
+
+    def without_token(self, carnival: Carnival, category: Category) -> "State":
+        gone = self.token(carnival, category)
+        return replace(self, tokens=tuple(token for token in self.tokens if token is not gone))
+
+    def with_stars(self, category: Category, stars: int) -> "State":
+        return replace(self, missions=put(self.missions, list(Category).index(category), stars))
+
+    def with_tally(self, seat: int, slot: int, **changes: Any) -> "State":
+        card = put(self.cards[seat], slot, replace(self.cards[seat][slot], **changes))
+        return replace(self, cards=put(self.cards, seat, card))

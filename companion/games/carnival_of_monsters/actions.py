@@ -1,0 +1,187 @@
+"""All that players can enter. The docstrings appear in the OpenAPI document."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ..inputs import Action, Override, Seat
+from .options import MyCopy
+from .rules import HUNTER_DICE
+from .state import Card
+
+MOST_SMALL = 99  # of anything counted in ones: far more than the box holds
+MOST_LARGE = 999  # of crowns or points
+
+Small = Annotated[int, Field(ge=0, le=MOST_SMALL)]
+Large = Annotated[int, Field(ge=0, le=MOST_LARGE)]
+Terms = Annotated[list[Large], Field(max_length=MOST_SMALL)]
+Points = Annotated[
+    Terms,
+    BeforeValidator(lambda value: value if isinstance(value, list) else [value], Large | Terms),
+]
+"""One total, or the points of each card."""
+
+
+class Reveal(Action):
+    """Turn up the season card."""
+
+    type: Literal["reveal"] = "reveal"
+    card: Card
+    override: Override = False
+
+
+class Bonus(Action):
+    """Take the season bonus, for a player's first matching monster."""
+
+    type: Literal["bonus"] = "bonus"
+    seat: Seat
+    override: Override = False
+
+
+class Keep(Action):
+    """Keep a card (bank only)."""
+
+    type: Literal["keep"] = "keep"
+    seat: Seat
+    lore: bool = False
+    """It was drawn through Monstrous Lore, and is kept for free."""
+
+
+class Hire(Action):
+    """Play a staff card (bank only)."""
+
+    type: Literal["hire"] = "hire"
+    seat: Seat
+    price: Small
+    hunters: Small = 0
+
+
+class Pay(Action):
+    """Pay the bank for anything else (bank only)."""
+
+    type: Literal["pay"] = "pay"
+    seat: Seat
+    crowns: Large
+
+
+class Gain(Action):
+    """Collect from an event or a staff card (bank only)."""
+
+    type: Literal["gain"] = "gain"
+    seat: Seat
+    crowns: Large = 0
+    tokens: Small = 0
+
+
+class LastCall(Action):
+    """End the draft. Kept cards can still be played until the dice are rolled."""
+
+    type: Literal["last-call"] = "last-call"
+
+
+class Danger(Action):
+    """Give the danger symbols on the monsters that a player played this season."""
+
+    type: Literal["danger"] = "danger"
+    seat: Seat
+    symbols: Small
+
+
+class Roll(Action):
+    """Give the Royal Hunter dice, as `faces` or as one `total`."""
+
+    type: Literal["roll"] = "roll"
+    faces: list[Literal["0", "1", "2"]] | None = Field(None, min_length=HUNTER_DICE, max_length=HUNTER_DICE)
+    total: int | None = Field(None, ge=0, le=2 * HUNTER_DICE)
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if (self.faces is None) == (self.total is None):
+            raise ValueError("A roll needs either the three faces or their total.")
+        return self
+
+
+class Holdings(Action):
+    """Say what a player who faces a fine holds. What is left out stays as it is."""
+
+    type: Literal["holdings"] = "holdings"
+    seat: Seat
+    staff_hunters: Small | None = None
+    tokens: Small | None = None
+    crowns: Large | None = None
+
+
+class SpendTokens(Action):
+    """Spend this many hunter tokens, and not as many as are needed."""
+
+    type: Literal["spend-tokens"] = "spend-tokens"
+    seat: Seat
+    tokens: Small
+    override: Override = False
+
+
+class EndCheck(Action):
+    """End the danger check."""
+
+    type: Literal["end-check"] = "end-check"
+
+
+class Matching(Action):
+    """Give the points on a player's monsters that match the season card."""
+
+    type: Literal["matching"] = "matching"
+    seat: Seat
+    points: Points
+
+
+class Trophy(Action):
+    """Award the trophy."""
+
+    type: Literal["trophy"] = "trophy"
+    winner: Seat | None = None
+    """Left out, the totals decide, and a tie gives it to nobody."""
+
+
+class Loans(Action):
+    """Count the loan cards in front of a player."""
+
+    type: Literal["loans"] = "loans"
+    seat: Seat
+    cards: Small
+    consolidated: Small = 0
+
+
+class EndSeason(Action):
+    """Retire the monsters, and go on to the next season or the final count."""
+
+    type: Literal["end-season"] = "end-season"
+
+
+class Sheet(Action):
+    """Fill in a player's score sheet. What is left out stays as it is.
+
+    The menagerie and the goals are secret and may be entered at any time; the rest at the final count.
+    """
+
+    type: Literal["sheet"] = "sheet"
+    seat: Seat
+    menagerie: Points | None = None
+    goals: Points | None = None
+    second_place_goal: bool | None = None
+    crowns: Large | None = None
+    tokens: Small | None = None
+    loans: Small | None = None
+    """Loan cards, with each consolidated card counted as 3."""
+
+
+class Finish(Action):
+    """Reveal the scores."""
+
+    type: Literal["finish"] = "finish"
+    override: Override = False
+
+
+class CheckCopy(Action, MyCopy):
+    """Say what the printed copy shows. It is remembered for later games."""
+
+    type: Literal["my-copy"] = "my-copy"

@@ -1,0 +1,151 @@
+"""The danger check. Once the dice are in, every new fact settles that player's check afresh."""
+
+from dataclasses import replace
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError, MalformedError
+from ..sentences import Sentence, listed, some, who
+from . import rules
+from .actions import Danger, EndCheck, Holdings, LastCall, Roll, SpendTokens
+from .state import CARD_PLAY, Phase, Reckoning, State
+
+# The check stays open through the trophy, because the Danger trophy compares the same symbols.
+CHECK_OPEN = (*CARD_PLAY, Phase.DANGER, Phase.TROPHY)
+
+
+def last_call(state: State, action: LastCall) -> Outcome[State]:
+    state.require("The last call ends the draft.", Phase.DRAFT)
+    return Outcome(replace(state, phase=Phase.LAST_CALL), [Sentence("The draft is over.")])
+
+
+def roll(state: State, action: Roll) -> Outcome[State]:
+    state.require("The Royal Hunter dice are rolled once a season, after the last call.", Phase.LAST_CALL)
+    faces = tuple(action.faces or ())
+    royal = sum(map(int, faces)) if action.total is None else action.total
+    state = replace(state, phase=Phase.DANGER).with_season(royal_hunters=royal, faces=faces)
+    for seat in state.seats:
+        state = settle(state, seat)
+    dice = f" ({' + '.join(faces)})" if faces else ""
+    sentences = [Sentence(f"The King sends {some(royal, 'Royal Hunter')}{dice}.")]
+    sentences += [verdict(state, seat) for seat in state.seats if _reckoning(state, seat).shortfall]
+    return Outcome(state, sentences)
+
+
+def enter_danger(state: State, action: Danger) -> Outcome[State]:
+    state = state.with_showing(action.seat, danger=action.symbols)
+    state.require("Danger symbols are counted between the draft and the trophy.", *CHECK_OPEN)
+    return _resettle(state, action.seat, f"shows {some(action.symbols, 'danger symbol')}")
+
+
+def enter_holdings(state: State, action: Holdings) -> Outcome[State]:
+    seat = action.seat
+    state.player(seat)
+    given = {"staff hunter": action.staff_hunters, "hunter token": action.tokens, "crown": action.crowns}
+    held = [some(count, noun) for noun, count in given.items() if count is not None]
+    if not held:
+        raise MalformedError("Holdings need at least one of staff_hunters, tokens and crowns.")
+    state.require("Holdings are asked for at the danger check.", *CHECK_OPEN)
+    if state.is_bank and (action.tokens is not None or action.crowns is not None):
+        raise IllegalMoveError("The companion is the bank. To change crowns or tokens, use Match the table.")
+    if action.staff_hunters is not None:
+        state = state.with_player(seat, staff_hunters=action.staff_hunters)
+    if action.tokens is not None:
+        state = state.with_showing(seat, tokens_held=action.tokens, token_limit=None)
+    enough = 0 < (action.crowns or 0) == _reckoning(settle(state, seat), seat).fine
+    if action.crowns is not None:
+        state = state.with_showing(seat, crowns_held=action.crowns, may_hold_more=enough)
+    return _resettle(state, seat, f"has {listed(held)}{' or more' if enough else ''}")
+
+
+def spend_tokens(state: State, action: SpendTokens) -> Outcome[State]:
+    seat = action.seat
+    held = tokens_before_check(state, seat)
+    state.require("Hunter tokens are spent after the dice are rolled.", Phase.DANGER, Phase.TROPHY)
+    if action.tokens > held:
+        if not action.override:
+            raise IllegalMoveError(f"{who(seat)} holds only {some(held, 'hunter token')}.", overridable=True)
+        if state.is_bank:
+            state = state.with_player(seat, tokens=state.player(seat).tokens + action.tokens - held)
+        else:
+            state = state.with_showing(seat, tokens_held=action.tokens)
+    state = state.with_showing(seat, token_limit=action.tokens)
+    return _resettle(state, seat, f"will spend up to {some(action.tokens, 'hunter token')}")
+
+
+def end_check(state: State, action: EndCheck) -> Outcome[State]:
+    state.require("The danger check ends after the dice are rolled.", Phase.DANGER)
+    return Outcome(replace(state, phase=Phase.TROPHY), [Sentence("The danger check is over.")])
+
+
+def tokens_before_check(state: State, seat: int) -> int:
+    if not state.is_bank:
+        return state.showing(seat).tokens_held
+    return state.player(seat).tokens + _reckoning(state, seat).tokens_spent
+
+
+def settle(state: State, seat: int) -> State:
+    """Take back what this season's check has cost a player so far, and charge what it costs now."""
+    royal = state.season.royal_hunters
+    if royal is None:
+        return state
+    tokens, state = tokens_before_check(state, seat), refund(state, seat)
+    player, showing = state.player(seat), state.showing(seat)
+    shortfall = rules.uncovered_danger(showing.danger or 0, royal, player.staff_hunters)
+    spent = min(shortfall, tokens, tokens if showing.token_limit is None else showing.token_limit)
+    fine = rules.fine_for(shortfall - spent)
+
+    if state.is_bank:
+        now = Reckoning(shortfall, spent, fine, rules.loans_needed(fine, player.crowns))
+        state = state.with_player(seat, crowns=player.crowns + crowns_moved(now), tokens=tokens - spent)
+    else:
+        held = showing.crowns_held
+        if showing.may_hold_more and (held or 0) < fine:
+            held = None
+        loans = None if fine and held is None else rules.loans_needed(fine, held or 0)
+        now = Reckoning(shortfall, spent, fine, loans)
+        state = state.with_showing(seat, crowns_held=held)
+    return state.with_player(seat, loans=player.loans + (now.loans or 0)).with_showing(seat, reckoning=now)
+
+
+def refund(state: State, seat: int) -> State:
+    """Take back all that this season's check has cost a player, as if the dice were not rolled."""
+    player, earlier = state.player(seat), _reckoning(state, seat)
+    if state.is_bank:
+        crowns = max(0, player.crowns - crowns_moved(earlier))
+        state = state.with_player(seat, crowns=crowns, tokens=tokens_before_check(state, seat))
+    loans = max(0, player.loans - (earlier.loans or 0))
+    return state.with_player(seat, loans=loans).with_showing(seat, reckoning=None)
+
+
+def crowns_moved(reckoning: Reckoning) -> int:
+    """What a check adds to a purse. A fine still waiting for its answer has moved nothing."""
+    return 0 if reckoning.loans is None else rules.CROWNS_PER_LOAN * reckoning.loans - reckoning.fine
+
+
+def verdict(state: State, seat: int) -> Sentence:
+    """How a player's check came out, and exactly what to take and pay."""
+    reckoning = _reckoning(state, seat)
+    fine, loans = reckoning.fine, reckoning.loans
+    spends = f"spends {some(reckoning.tokens_spent, 'hunter token')} and " if reckoning.tokens_spent else ""
+    if not fine:
+        ending = "is safe"
+    elif loans is None:
+        ending = f"faces a fine of {fine}"
+    elif state.is_bank:
+        ending = f"is fined {fine}" + (f", which forces {some(loans, 'loan')}" if loans else "")
+    elif loans:
+        borrowed = f"{some(loans, 'loan card')} and {rules.CROWNS_PER_LOAN * loans} crowns"
+        ending = f"is fined {fine}: take {borrowed}, then pay {fine}"
+    else:
+        ending = f"is fined {fine}: pay {fine} crowns"
+    return Sentence(f"{who(seat)} {spends}{ending}.")
+
+
+def _resettle(state: State, seat: int, deed: str) -> Outcome[State]:
+    state = settle(state, seat)
+    outcome = [verdict(state, seat)] if state.showing(seat).reckoning else []
+    return Outcome(state, [Sentence(f"{who(seat)} {deed}."), *outcome])
+
+
+def _reckoning(state: State, seat: int) -> Reckoning:
+    return state.showing(seat).reckoning or Reckoning(shortfall=0, tokens_spent=0, fine=0, loans=0)

@@ -1,0 +1,120 @@
+"""The game as the table sees it."""
+
+from collections.abc import Container, Sequence
+from types import MappingProxyType
+
+from ..counters import Adjust, Counter
+from ..dice import ROYAL_HUNTER
+from ..game import Awaited, Chore, Dial, Game, Outcome, Prompt, Standing, Use
+from ..inputs import Action
+from ..sentences import Sentence, listed, who
+from ..stats import Feats, Gauge
+from . import actions, buttons, danger, draft, records, repair, rules, scoring, seasons
+from .options import MyCopy, Options
+from .state import Phase, Player, Season, Showing, State
+from .view import MonstersView, view
+
+_INSTRUCTIONS = {
+    Phase.REVEAL: "Turn up the card for season {season}.",
+    Phase.DRAFT: "Draft 8 cards, passing {passing}.",
+    Phase.LAST_CALL: "Last call for kept cards. Then roll the three Royal Hunter dice.",
+    Phase.DANGER: "Settle the danger check.",
+    Phase.TROPHY: "Award the trophy.",
+    Phase.SEASON_END: "Put this season’s monsters in your menagerie.",
+    Phase.COUNT: "Count up and fill in the score sheets.",
+    Phase.OVER: "The game is over.",
+}
+
+
+class CarnivalOfMonsters(Game[Options, State, MonstersView]):
+    name = "carnival-of-monsters"
+    title = "Carnival of Monsters"
+    players = range(2, 6)
+    dice = (ROYAL_HUNTER,)
+    bgg_id = 231484
+    awards = MappingProxyType({records.LOANS: "The bank’s best friend"})
+    options_model = Options
+    view_model = MonstersView
+    moves = MappingProxyType(
+        {
+            actions.Reveal: seasons.reveal,
+            actions.Bonus: draft.take_bonus,
+            actions.Keep: draft.keep,
+            actions.Hire: draft.hire,
+            actions.Pay: draft.pay,
+            actions.Gain: draft.gain,
+            actions.LastCall: danger.last_call,
+            actions.Danger: danger.enter_danger,
+            actions.Roll: danger.roll,
+            actions.Holdings: danger.enter_holdings,
+            actions.SpendTokens: danger.spend_tokens,
+            actions.EndCheck: danger.end_check,
+            actions.Matching: seasons.enter_matching,
+            actions.Trophy: seasons.award_trophy,
+            actions.Loans: seasons.count_loans,
+            actions.EndSeason: seasons.end_season,
+            actions.Sheet: scoring.fill_sheet,
+            actions.Finish: scoring.finish,
+            actions.CheckCopy: repair.check_copy,
+            Adjust: repair.adjust,
+        }
+    )
+
+    def start(self, players: int, options: Options) -> Outcome[State]:
+        player = Player(crowns=rules.STARTING_CROWNS if options.money == "bank" else 0)
+        state = State(options, (player,) * players, (Season((Showing(),) * players),) * rules.SEASONS)
+        everybody = listed(map(who, state.seats))
+        opening = f"{everybody} each start with 2 lands and {rules.STARTING_CROWNS} crowns."
+        return Outcome(state, [Sentence(opening)])
+
+    def prompt(self, state: State) -> Prompt:
+        passing = rules.passing_direction(state.number)
+        sentence = Sentence(_INSTRUCTIONS[state.phase].format(season=state.number, passing=passing))
+        roll = Awaited(
+            ROYAL_HUNTER.name, rules.HUNTER_DICE, None, f"the danger check of season {state.number}"
+        )
+        return Prompt(
+            f"{state.number}/{state.phase}", sentence, roll if state.phase is Phase.LAST_CALL else None
+        )
+
+    def view(self, state: State, open_seats: Container[int]) -> MonstersView:
+        return view(state, open_seats)
+
+    def counters(self, state: State) -> Sequence[Counter]:
+        return repair.counters(state)
+
+    def standings(self, state: State) -> Sequence[Standing] | None:
+        return scoring.standings(state)
+
+    def still_fits(self, state: State, action: Action, step: str) -> bool:
+        if isinstance(action, actions.Sheet | actions.CheckCopy):
+            return True
+        if isinstance(action, Adjust):
+            return super().still_fits(state, action, step)
+        # Within a season, each action's own rule says in which phases it belongs.
+        return step.startswith(f"{state.number}/")
+
+    def private_to(self, state: State, action: Action) -> int | None:
+        counting = state.phase in (Phase.COUNT, Phase.OVER)
+        return action.seat if isinstance(action, actions.Sheet) and not counting else None
+
+    def things_to_move(self, before: State, after: State) -> Sequence[Sentence]:
+        return repair.things_to_move(before, after)
+
+    def my_copy(self, state: State) -> MyCopy | None:
+        return state.options.my_copy
+
+    def chores(self, state: State) -> Sequence[Chore]:
+        return buttons.chores(state)
+
+    def dial(self, state: State) -> Dial:
+        return Dial(state.number, rules.SEASONS)
+
+    def uses(self, state: State, die: str) -> Sequence[Use]:
+        return [Use("the danger check", actions.LastCall())] if state.phase is Phase.DRAFT else []
+
+    def feats(self, state: State) -> Feats:
+        return records.feats(state)
+
+    def gauge(self, state: State) -> Gauge | None:
+        return records.gauge(state)

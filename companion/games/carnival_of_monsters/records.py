@@ -1,0 +1,36 @@
+"""What the records keep of a game."""
+
+from ..scores import categories_of
+from ..stats import Feats, Gauge
+from . import rules
+from .scoring import scores
+from .state import Phase, State
+
+LOANS = "Loans taken"
+
+
+def feats(state: State) -> Feats:
+    return Feats(
+        categories_of(scores(state)),
+        figures={LOANS: tuple(player.loans for player in state.players)},
+        trophies=[
+            (season.trophy, season.card.label if season.card else "Season")
+            for season in state.seasons
+            if season.trophy is not None
+        ],
+    )
+
+
+def gauge(state: State) -> Gauge | None:
+    """The part of the score that everybody can see."""
+    if state.phase in (Phase.COUNT, Phase.OVER):
+        return None
+    points = tuple(
+        state.trophies(seat) * rules.TROPHY_POINTS
+        + player.loans * rules.LOAN_POINTS
+        + state.is_bank * player.crowns
+        for seat, player in enumerate(state.players)
+    )
+    label = "Points from trophies, crowns and loans" if state.is_bank else "Points from trophies and loans"
+    is_start = state.number == 1 and state.phase is Phase.REVEAL
+    return Gauge(label, "Start" if is_start else f"Season {state.number}", points)

@@ -1,0 +1,79 @@
+"""How a season opens and closes: its card, its trophy and the count of loan cards."""
+
+from dataclasses import replace
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError, MalformedError
+from ..sentences import Sentence, listed, some, who
+from . import rules
+from .actions import MOST_SMALL, EndSeason, Loans, Matching, Reveal, Trophy
+from .danger import CHECK_OPEN
+from .state import Card, Phase, State
+
+
+def reveal(state: State, action: Reveal) -> Outcome[State]:
+    state.require("The season card is turned up at the start of a season.", Phase.REVEAL)
+    earlier = [season.card for season in state.seasons[: state.number - 1]]
+    if action.card in earlier and not action.override:
+        raise IllegalMoveError(
+            f"{action.card.label} was season {earlier.index(action.card) + 1}, "
+            "and each season card is in the game once.",
+            overridable=True,
+        )
+    state = replace(state, phase=Phase.DRAFT).with_season(card=action.card)
+    passing = rules.passing_direction(state.number)
+    return Outcome(state, [Sentence(f"Season {state.number}: {action.card.label}. Cards pass {passing}.")])
+
+
+def enter_matching(state: State, action: Matching) -> Outcome[State]:
+    points = sum(action.points)
+    state = state.with_showing(action.seat, matching_points=points)
+    state.require("Matching monsters are compared before the trophy is awarded.", *CHECK_OPEN)
+    if state.season.card is Card.DANGER:
+        raise IllegalMoveError("The Danger trophy goes by danger symbols, not by points.")
+    shown = f"{who(action.seat)} shows {some(points, 'point')} of matching monsters."
+    return Outcome(state, [Sentence(shown)])
+
+
+def trophy_totals(state: State) -> list[int]:
+    by_danger = state.season.card is Card.DANGER
+    return [(each.danger if by_danger else each.matching_points) or 0 for each in state.season.showings]
+
+
+def award_trophy(state: State, action: Trophy) -> Outcome[State]:
+    if action.winner is not None:
+        state.player(action.winner)
+    state.require("The trophy is awarded after the danger check.", Phase.TROPHY)
+    card = state.season.card
+    trophy = f"the {card.label} trophy" if card else "the trophy"
+    totals = trophy_totals(state)
+    best = some(max(totals), "danger symbol" if card is Card.DANGER else "point")
+    winner = rules.trophy_winner(totals) if action.winner is None else action.winner
+    if action.winner is not None:
+        text = f"{who(action.winner)} takes {trophy}."
+    elif winner is not None:
+        text = f"{who(winner)} takes {trophy} with {best}."
+    elif max(totals):
+        level = listed(who(seat) for seat in state.seats if totals[seat] == max(totals))
+        text = f"{level} tie with {best}, so nobody takes {trophy}."
+    else:
+        text = f"Nobody takes {trophy}."
+    return Outcome(replace(state, phase=Phase.SEASON_END).with_season(trophy=winner), [Sentence(text)])
+
+
+def count_loans(state: State, action: Loans) -> Outcome[State]:
+    loans = rules.loans_held(action.cards, action.consolidated)
+    if loans > MOST_SMALL:
+        raise MalformedError(f"That makes {loans} loans, and the most is {MOST_SMALL}.")
+    state = state.with_player(action.seat, loans=loans)
+    state.require("Loan cards are counted at a season’s end.", Phase.SEASON_END)
+    return Outcome(state, [Sentence(f"{who(action.seat)} holds {some(loans, 'loan')}.")])
+
+
+def end_season(state: State, action: EndSeason) -> Outcome[State]:
+    state.require("A season ends after its trophy.", Phase.SEASON_END)
+    loans = [f"{who(seat)} {player.loans}" for seat, player in enumerate(state.players) if player.loans]
+    sentence = Sentence(f"Season {state.number} is over. Loans: {', '.join(loans) or 'none'}.")
+    if state.number == rules.SEASONS:
+        return Outcome(replace(state, phase=Phase.COUNT), [sentence])
+    return Outcome(replace(state, number=state.number + 1, phase=Phase.REVEAL), [sentence])

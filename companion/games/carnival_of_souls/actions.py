@@ -1,0 +1,180 @@
+"""All that players can enter. The docstrings appear in the OpenAPI document."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from ..inputs import Action, Override, Seat
+from .chips import Chip
+from .options import MyCopy
+from .rules import MOST_CRYPT_ROLLS, Board
+
+MOST_CHIPS = 99  # of one kind in a pile
+LONGEST_NOTE = 120
+_MOST_SYMBOLS = 20  # on a ghost's card
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+Symbols = Annotated[list[Chip], Field(default_factory=list, max_length=_MOST_SYMBOLS)]
+Face = Literal[
+    "might", "cunning", "courage", "arcana", "spirit", "luck", "time", "advance-1", "advance-2", "advance-3"
+]
+
+
+class Roll(Action):
+    """Give the one face of the die that is awaited."""
+
+    type: Literal["roll"] = "roll"
+    faces: list[Face] = Field(min_length=1, max_length=1)
+
+
+class SkipRolls(Action):
+    """Go on without the faces of the rolls for chips: this turn's, or all the starting rolls."""
+
+    type: Literal["skip-rolls"] = "skip-rolls"
+    override: Override = False
+
+
+class Challenge(Action):
+    """Something that the player whose turn it is spends a challenge on."""
+
+    override: Override = False
+
+
+class Hunt(Challenge):
+    """Challenge: remove a werewolf or a spider."""
+
+    type: Literal["hunt"] = "hunt"
+    board: Literal[Board.WEREWOLVES, Board.SPIDERS]
+    extra: Chip | None = None
+    """The night's fourth chip. Needed only when chips are tracked and the hand leaves a choice."""
+
+
+class OpenDoor(Challenge):
+    """Challenge: open a crypt door. Its card follows as `door-card`."""
+
+    type: Literal["open-door"] = "open-door"
+
+
+class Converse(Challenge):
+    """Challenge: move the mirror one step toward Happy."""
+
+    type: Literal["converse"] = "converse"
+
+
+class SearchGrave(Challenge):
+    """Challenge: turn over a grave."""
+
+    type: Literal["search-grave"] = "search-grave"
+    consecrate: bool
+    """It held bones, and Spirit is paid for them. Bones that are turned back are not recorded."""
+
+
+class Appease(Challenge):
+    """Challenge: pay the Phantasm's rage, once all the bones are consecrated."""
+
+    type: Literal["appease"] = "appease"
+
+
+class Stake(Challenge):
+    """Challenge: spend a Luck chip to put this chip on the carnival."""
+
+    type: Literal["stake"] = "stake"
+    chip: Chip
+
+
+class Fight(Challenge):
+    """Beat a board's ghost: free for the player who has just finished the board, and later a challenge."""
+
+    type: Literal["fight"] = "fight"
+    board: Board
+
+
+class DoorCard(Action):
+    """Give the number of rolls on the door card that was turned up. An empty crypt has 0."""
+
+    type: Literal["door-card"] = "door-card"
+    rolls: int = Field(ge=0, le=MOST_CRYPT_ROLLS)
+
+
+class Gamble(Action):
+    """Play the carnival game, which is free and may be out of turn. Its Fortune roll follows."""
+
+    type: Literal["gamble"] = "gamble"
+    seat: Seat
+
+
+class Settle(Action):
+    """Answer one of the view's `debts`: with its chips, with 1 health, or for zombies with a named chip."""
+
+    type: Literal["settle"] = "settle"
+    debt: str = Field(max_length=40)
+    pay: Literal["chips", "health"] | Chip
+    override: Override = False
+
+
+class Forfeit(Action):
+    """Name the chip that an advance takes off the carnival."""
+
+    type: Literal["forfeit"] = "forfeit"
+    chip: Chip
+
+
+class GhostCard(Action):
+    """Add to what is known of a ghost's card. Needed only when chips are tracked."""
+
+    type: Literal["ghost-card"] = "ghost-card"
+    board: Board
+    symbols: Symbols
+    reward: Symbols
+    afresh: bool = False
+    """Forget what was entered before."""
+
+
+class CancelHour(Action):
+    """Use the artifact from this board to cancel the hour that the last Fate roll brought."""
+
+    type: Literal["cancel-hour"] = "cancel-hour"
+    board: Board
+
+
+class SwapChip(Action):
+    """Use the artifact from this board to change one of its holder's chips for another."""
+
+    type: Literal["swap-chip"] = "swap-chip"
+    board: Board
+    give: Chip
+    take: Chip
+    override: Override = False
+
+
+class NoteArtifact(Action):
+    """Write down what the artifact from this board does."""
+
+    type: Literal["note-artifact"] = "note-artifact"
+    board: Board
+    text: str = Field(max_length=LONGEST_NOTE)
+
+    @field_validator("text")
+    @classmethod
+    def _is_one_plain_line(cls, text: str) -> str:
+        text = " ".join(text.split())
+        if _CONTROLS.search(text):
+            raise ValueError("A note cannot contain control characters.")
+        return text
+
+
+class GiveChip(Action):
+    """Move a chip between tracked hands. No rule allows it, but a card or a house rule may."""
+
+    type: Literal["give-chip"] = "give-chip"
+    seat: Seat
+    to: Seat
+    chip: Chip
+    override: Override = False
+
+
+class CheckCopy(Action, MyCopy):
+    """Say what the printed copy shows. What is left out stays as it is, and all is remembered."""
+
+    type: Literal["my-copy"] = "my-copy"

@@ -1,0 +1,79 @@
+"""The cards that the rulebook does not print: what ghosts ask for, and what their artifacts do."""
+
+from dataclasses import replace
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError, MalformedError
+from ..sentences import Sentence, who
+from . import rules
+from .actions import CancelHour, GhostCard, GiveChip, NoteArtifact, SwapChip
+from .chips import pile, spelt
+from .debts import spend
+from .rules import Board
+from .state import Ending, Stage, State
+from .turns import require_living, require_playing
+
+
+def ghost_card(state: State, action: GhostCard) -> Outcome[State]:
+    require_playing(state)
+    board, haunt = action.board, state.haunts[action.board]
+    if haunt.stage is not Stage.GHOST:
+        raise IllegalMoveError("A ghost’s card lies face up only from its board’s end until it is beaten.")
+    symbols = pile(() if action.afresh else haunt.symbols, action.symbols)
+    reward = pile(() if action.afresh else haunt.reward, action.reward)
+    gives = f", and gives {spelt(reward)}" if reward else ""
+    state = state.with_haunt(board, symbols=symbols, reward=reward)
+    return state.told(f"The ghost of {board.phrase} asks for {spelt(symbols)}{gives}.")
+
+
+def can_cancel_hour(state: State) -> bool:
+    """Even the stroke of midnight may be cancelled, which reopens the game."""
+    return state.hour_is_fresh and state.ending in (None, Ending.MIDNIGHT)
+
+
+def cancel_hour(state: State, action: CancelHour) -> Outcome[State]:
+    holder = _holder(state, action.board)
+    if not can_cancel_hour(state):
+        raise IllegalMoveError(
+            "The clock never goes back. An artifact cancels only the last Fate roll’s hour."
+        )
+    state = replace(state, hour=state.hour - 1, hour_is_fresh=False)
+    return state.told(
+        f"{who(holder)}’s artifact cancels that hour: it is {rules.time_of_day(state.hour)} again."
+    )
+
+
+def swap_chip(state: State, action: SwapChip) -> Outcome[State]:
+    if action.give is action.take:
+        raise MalformedError("A swap needs two different kinds of chip.")
+    require_playing(state)
+    holder = _holder(state, action.board)
+    state = spend(state, holder, (action.give,), override=action.override)
+    state = state.with_hand(holder, pile(state.player(holder).hand, [action.take]))
+    return state.told(f"{who(holder)}’s artifact turns 1 {action.give.label} into 1 {action.take.label}.")
+
+
+def note_artifact(state: State, action: NoteArtifact) -> Outcome[State]:
+    lead = f"{who(_holder(state, action.board))}’s artifact from {action.board.phrase}"
+    note = Sentence.verbatim(f": “{action.text}”" if action.text else " has no note.")
+    return Outcome(state.with_haunt(action.board, note=action.text), [note.after(lead)])
+
+
+def give_chip(state: State, action: GiveChip) -> Outcome[State]:
+    if action.seat == action.to:
+        raise MalformedError("A chip is given to another player.")
+    require_living(state, action.seat)
+    require_living(state, action.to)
+    require_playing(state)
+    state = spend(state, action.seat, (action.chip,), override=action.override)
+    state = state.with_hand(action.to, pile(state.player(action.to).hand, [action.chip]))
+    return state.told(f"{who(action.seat)} gives 1 {action.chip.label} to {who(action.to)}.")
+
+
+def _holder(state: State, board: Board) -> int:
+    holder = state.haunts[board].holder
+    if holder is None:
+        raise IllegalMoveError(
+            f"Only its holder can use an artifact, and nobody holds that of {board.phrase}."
+        )
+    return holder

@@ -1,0 +1,183 @@
+"""The challenges. Each has a board, a price and a deed; what they share is checked in one place."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError
+from ..sentences import some, who
+from . import actions, rules
+from .boards import cleared, finish, is_cleared
+from .chips import Chip, Pile, kinds, leaves_no_choice, pile, spelt, without
+from .debts import question
+from .rolls import require_no_interlude, require_stakes_named
+from .rules import Board, Price
+from .state import Errand, Interlude, Phase, Stage, State, joined
+from .turns import end_rolls_for_chips, require_living, require_playing, wound
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`deed` gets the state in which the price is paid, and words such as `Ada pays 3 Might and`."""
+
+    board: Board
+    price: Price
+    deed: Callable[[State, str], Outcome[State]]
+
+
+def terms_of(state: State, action: actions.Challenge) -> Terms:
+    match action:
+        case actions.Hunt(board=board):
+            price = rules.creature_price(board, is_night=state.is_night)
+            return Terms(board, price, lambda paid, lead: _hunt(paid, lead, board))
+        case actions.OpenDoor():
+            return Terms(Board.MAUSOLEUM, rules.door_price(is_night=state.is_night), _open_door)
+        case actions.Converse():
+            return Terms(Board.MIRROR, rules.MIRROR_PRICE, _converse)
+        case actions.SearchGrave(consecrate=True):
+            return Terms(Board.PHANTASM, rules.BONES_PRICE, _consecrate)
+        case actions.SearchGrave():
+            return Terms(Board.PHANTASM, Price(), lambda paid, lead: paid.told(f"{lead} searches a grave."))
+        case actions.Stake(chip=chip):
+            return Terms(Board.CARNIVAL, rules.stake_price(chip), lambda paid, _: _stake(paid, chip))
+        case actions.Fight(board=board):
+            price, seat = Price(state.haunts[board].symbols), fighter(state, board)
+            return Terms(board, price, lambda paid, lead: _beat(paid, lead, board, seat))
+        case _:
+            return Terms(Board.PHANTASM, Price(state.rage), _appease)
+
+
+def fighter(state: State, board: Board) -> int:
+    free_for = state.haunts[board].free_for
+    return state.seat if free_for is None else free_for
+
+
+def can_afford(hand: Pile, price: Price) -> bool:
+    return not without(price.chips, hand) and len(hand) >= len(price.chips) + price.and_any
+
+
+def challenge(state: State, action: actions.Challenge) -> Outcome[State]:
+    terms = terms_of(state, action)
+    is_fight = isinstance(action, actions.Fight)
+    is_free = is_fight and state.haunts[terms.board].free_for is not None
+    seat = fighter(state, terms.board) if is_fight else state.seat
+    _require_possible(state, action, terms.board, seat)
+    price = _named(state, action, terms.price)
+    doubts = [*(() if is_free else _turn_doubts(state)), *_doubts(state, action, seat, price)]
+    if doubts and not action.override:
+        raise IllegalMoveError(" ".join(doubts), overridable=True)
+
+    costs_health = not is_free and state.challenges == 1
+    if not is_free:
+        state = replace(end_rolls_for_chips(state.without_free_fights()), challenges=state.challenges + 1)
+    state = state.with_hand(seat, without(state.player(seat).hand, price.chips))
+    done = terms.deed(state, f"{who(seat)} pays {price} and" if price.chips else who(seat))
+    if not is_fight and is_cleared(done.state, terms.board):
+        done = joined(done, finish(done.state, terms.board, seat))
+    if costs_health:
+        done = joined(done, done.state.told("The second challenge costs 1 health."))
+        done = joined(done, wound(done.state, [seat]))
+    return done
+
+
+def _require_possible(state: State, action: actions.Challenge, board: Board, seat: int) -> None:
+    require_playing(state)
+    if state.phase is Phase.START:
+        raise IllegalMoveError("Challenges begin once everybody has made the four starting rolls.")
+    require_living(state, seat)
+    require_no_interlude(state)
+    if debt := next((debt for debt in state.debts if debt.seat == seat), None):
+        raise IllegalMoveError(f"{question(debt)} Settle that first.")
+    if state.haunts[board].stage is Stage.BEATEN:
+        raise IllegalMoveError(f"The ghost of {board.phrase} is already beaten.")
+    if state.is_finished(board) and not isinstance(action, actions.Fight):
+        raise IllegalMoveError(f"Only the ghost of {board.phrase} is left to fight: that board is finished.")
+    if isinstance(action, actions.SearchGrave) and state.bones == rules.BONES:
+        raise IllegalMoveError(
+            "All four sets of bones are consecrated. What is left is to appease the Phantasm."
+        )
+    if board is Board.CARNIVAL:
+        require_stakes_named(state)
+
+
+def _named(state: State, action: actions.Challenge, price: Price) -> Price:
+    """The price with the night's extra chip named, where it is given or there is only one to give."""
+    extra = action.extra if isinstance(action, actions.Hunt) else None
+    if extra and not price.and_any:
+        raise IllegalMoveError("By day a creature costs three chips. The fourth is paid only at night.")
+    hand = state.player(state.seat).hand
+    if price.and_any and not extra and (spare := without(hand, price.chips)):
+        if not leaves_no_choice(spare, 1) and can_afford(hand, price):
+            choices = ", ".join(kinds(spare))
+            raise IllegalMoveError(f"At night one more chip is paid. Name it as extra, one of: {choices}.")
+        extra = spare[0] if leaves_no_choice(spare, 1) else None
+    return Price(pile(price.chips, [extra])) if extra else price
+
+
+def _turn_doubts(state: State) -> Iterator[str]:
+    if state.phase is Phase.FORTUNE:
+        owed = some(state.rolls_left, "Fortune roll")
+        yield f"Challenges come after both Fortune rolls, and {who(state.seat)} still has {owed} to make."
+    if state.challenges >= rules.CHALLENGES_PER_TURN:
+        yield f"A turn has at most two challenges, and {who(state.seat)} has made both."
+    elif state.challenges and state.player(state.seat).health == 1:
+        yield f"A second challenge costs 1 health, and that is {who(state.seat)}’s last."
+
+
+def _doubts(state: State, action: actions.Challenge, seat: int, price: Price) -> Iterator[str]:
+    if isinstance(action, actions.Appease) and state.bones < rules.BONES:
+        yield f"The Phantasm is appeased after all four sets of bones are consecrated, not {state.bones}."
+    if isinstance(action, actions.Fight):
+        if not state.is_finished(action.board):
+            yield f"A ghost is fought after its board is finished, and {action.board.phrase} board is not."
+        elif state.tracks_chips and not price.chips:
+            yield "A ghost is beaten with the symbols on its card, and none are entered."
+    hand = state.player(seat).hand
+    if state.tracks_chips and not can_afford(hand, price):
+        yield f"A challenge needs its whole price, here {price}, and {who(seat)} holds {spelt(hand)}."
+
+
+def _hunt(state: State, lead: str, board: Board) -> Outcome[State]:
+    left = state.packs[board] - 1
+    rest = f", which leaves {left}" if left else ""
+    return state.with_pack(board, left).told(f"{lead} removes a {rules.CREATURES[board]}{rest}.")
+
+
+def _open_door(state: State, lead: str) -> Outcome[State]:
+    crypt = Interlude(Errand.CRYPT, state.seat, rolls=None)
+    state = replace(state, open_doors=state.open_doors + 1, interlude=crypt)
+    return state.told(f"{lead} opens door {state.open_doors} of {state.copy.doors}.")
+
+
+def _converse(state: State, lead: str) -> Outcome[State]:
+    state = replace(state, mood=state.mood + 1)
+    left = state.copy.steps_to_happy - state.mood
+    return state.told(
+        f"{lead} cheers the mirror: it is {some(left, 'step') + ' from ' if left else ''}Happy."
+    )
+
+
+def _consecrate(state: State, lead: str) -> Outcome[State]:
+    state = replace(state, bones=state.bones + 1)
+    return state.told(f"{lead} consecrates bones: {state.bones} of {rules.BONES}.")
+
+
+def _appease(state: State, lead: str) -> Outcome[State]:
+    return joined(state.told(f"{lead} appeases the Phantasm."), finish(state, Board.PHANTASM, state.seat))
+
+
+def _stake(state: State, chip: Chip) -> Outcome[State]:
+    state = replace(state, stakes=pile(state.stakes, [chip]))
+    return state.told(f"{who(state.seat)} pays 1 Luck and stakes 1 {chip.label} on the carnival.")
+
+
+def _beat(state: State, lead: str, board: Board, seat: int) -> Outcome[State]:
+    reward = state.haunts[board].reward
+    state = cleared(state, board).with_haunt(board, stage=Stage.BEATEN, free_for=None, holder=seat)
+    state = state.with_hand(seat, pile(state.player(seat).hand, reward))
+    beaten = f"{lead} beats the ghost of {board.phrase}: {state.ghosts_beaten} of {len(Board)}."
+    if state.ending:
+        return state.told(beaten)
+    return state.told(
+        beaten, f"Take its artifact and {spelt(reward) if reward else 'any reward on its card'}."
+    )

@@ -1,0 +1,84 @@
+"""Choices that the rules give: chips or health, and which chips. Where none is left, nobody is asked."""
+
+from dataclasses import replace
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError, MalformedError, echo
+from ..sentences import some, who
+from .actions import Forfeit, Settle
+from .chips import Chip, kinds, leaves_no_choice, spelt, without
+from .state import Cause, Debt, State, joined
+from .turns import require_playing, wound
+
+_CREDITORS = {Cause.CRYPT: "the crypt", Cause.TOLL: "the carnival", Cause.ZOMBIES: "the zombies"}
+
+
+def question(debt: Debt) -> str:
+    owed = some(debt.count, "chip") if debt.cause is Cause.ZOMBIES else f"{spelt(debt.chips)} or 1 health"
+    return f"{who(debt.seat)} owes {_CREDITORS[debt.cause]} {owed}."
+
+
+def incur(state: State, debt: Debt) -> Outcome[State]:
+    hand = state.player(debt.seat).hand
+    if debt.cause is Cause.ZOMBIES:
+        if not state.tracks_chips or not debt.count:
+            return state.told()
+        if leaves_no_choice(hand, debt.count):
+            lost = hand[: debt.count]
+            return state.with_hand(debt.seat, without(hand, lost)).told(
+                f"{who(debt.seat)} discards {spelt(lost)}."
+            )
+    elif state.tracks_chips and (lacking := without(debt.chips, hand)):
+        told = state.told(f"{who(debt.seat)} lacks {spelt(lacking)}, and loses 1 health.")
+        return joined(told, wound(state, [debt.seat]))
+    return replace(state, debts=(*state.debts, debt)).told()
+
+
+def settle(state: State, action: Settle) -> Outcome[State]:
+    require_playing(state)
+    debt = next((debt for debt in state.debts if debt.id == action.debt), None)
+    if debt is None:
+        raise IllegalMoveError(
+            f"Nothing is owed as {echo(action.debt).replace('{', '{{')}: it may be settled."
+        )
+    if isinstance(action.pay, Chip) != (debt.cause is Cause.ZOMBIES):
+        wanted = "the name of a chip" if debt.cause is Cause.ZOMBIES else '"chips" or "health"'
+        raise MalformedError(f"For that debt, pay must be {wanted} (got {echo(action.pay)}).")
+    seat, creditor = debt.seat, _CREDITORS[debt.cause]
+    state = replace(state, debts=tuple(other for other in state.debts if other is not debt))
+    if action.pay == "health":
+        return joined(state.told(f"{who(seat)} loses 1 health to {creditor}."), wound(state, [seat]))
+
+    chips = (action.pay,) if isinstance(action.pay, Chip) else debt.chips
+    paid = spend(state, seat, chips, override=action.override).told(
+        f"{who(seat)} gives up {spelt(chips)} to {creditor}."
+    )
+    if debt.cause is Cause.ZOMBIES:
+        return joined(paid, incur(paid.state, replace(debt, count=debt.count - 1)))
+    return paid
+
+
+def spend(state: State, seat: int, chips: tuple[Chip, ...], *, override: bool) -> State:
+    hand = state.player(seat).hand
+    if state.tracks_chips and not override and (lacking := without(chips, hand)):
+        raise IllegalMoveError(f"{who(seat)} lacks {spelt(lacking)}.", overridable=True)
+    return state.with_hand(seat, without(hand, chips))
+
+
+def take_forfeits(state: State) -> Outcome[State]:
+    """Take off the carnival the stakes that it is owed, if it does not matter which."""
+    if not state.forfeits or not leaves_no_choice(state.stakes, state.forfeits):
+        return state.told()
+    lost = state.stakes[: state.forfeits]
+    state = replace(state, stakes=without(state.stakes, lost), forfeits=0)
+    return state.told(f"Take {spelt(lost)} off the carnival.")
+
+
+def forfeit(state: State, action: Forfeit) -> Outcome[State]:
+    require_playing(state)
+    if not state.forfeits:
+        raise IllegalMoveError("A chip leaves the carnival only when the marker lands there.")
+    if action.chip not in kinds(state.stakes):
+        raise IllegalMoveError(f"The carnival has {spelt(state.stakes)} on it, and no {action.chip.label}.")
+    state = replace(state, stakes=without(state.stakes, [action.chip]), forfeits=state.forfeits - 1)
+    return joined(state.told(f"The carnival loses 1 {action.chip.label}."), take_forfeits(state))

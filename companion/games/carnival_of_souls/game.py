@@ -1,0 +1,106 @@
+"""The game as the table sees it."""
+
+from collections.abc import Container, Sequence
+from types import MappingProxyType
+
+from ..counters import Adjust, Counter
+from ..dice import FATE, FORTUNE
+from ..game import Chore, Dial, Game, Outcome, Prompt, Standing, Use
+from ..inputs import Action
+from ..sentences import Sentence
+from ..stats import Feats, Gauge
+from . import actions, artifacts, debts, offers, prompts, records, repair, rolls, rules
+from .challenges import challenge
+from .options import MyCopy, Options
+from .state import Ending, Errand, Phase, Player, State
+from .view import SoulsView, view
+
+
+class CarnivalOfSouls(Game[Options, State, SoulsView]):
+    name = "carnival-of-souls"
+    title = "Carnival of Souls"
+    players = range(1, 6)
+    dice = (FORTUNE, FATE)
+    is_cooperative = True
+    options_model = Options
+    view_model = SoulsView
+    moves = MappingProxyType(
+        {
+            actions.Roll: rolls.roll,
+            actions.SkipRolls: rolls.skip_rolls,
+            actions.Hunt: challenge,
+            actions.OpenDoor: challenge,
+            actions.Converse: challenge,
+            actions.SearchGrave: challenge,
+            actions.Appease: challenge,
+            actions.Stake: challenge,
+            actions.Fight: challenge,
+            actions.DoorCard: rolls.door_card,
+            actions.Gamble: rolls.gamble,
+            actions.Settle: debts.settle,
+            actions.Forfeit: debts.forfeit,
+            actions.GhostCard: artifacts.ghost_card,
+            actions.CancelHour: artifacts.cancel_hour,
+            actions.SwapChip: artifacts.swap_chip,
+            actions.NoteArtifact: artifacts.note_artifact,
+            actions.GiveChip: artifacts.give_chip,
+            actions.CheckCopy: repair.check_copy,
+            Adjust: repair.adjust,
+        }
+    )
+
+    def start(self, players: int, options: Options) -> Outcome[State]:
+        state = State((Player(),) * players, tuple(options.ring), options.track_chips, options.my_copy)
+        return state.told(f"It is noon, and every Guardian has {rules.STARTING_HEALTH} health.")
+
+    def prompt(self, state: State) -> Prompt:
+        return prompts.prompt(state)
+
+    def view(self, state: State, open_seats: Container[int]) -> SoulsView:
+        return view(state)
+
+    def counters(self, state: State) -> Sequence[Counter]:
+        return repair.counters(state)
+
+    def standings(self, state: State) -> Sequence[Standing] | None:
+        """All share one result, the fallen too. In a lost game the ghosts have first place."""
+        if state.ending is None:
+            return None
+        place = 1 if state.ending is Ending.WON else 2
+        return [Standing(seat, place, state.ghosts_beaten) for seat in state.seats]
+
+    def still_fits(self, state: State, action: Action, step: str) -> bool:
+        # Within a turn, each action's own rule says where it belongs.
+        return isinstance(action, actions.CheckCopy | actions.NoteArtifact) or step.startswith(
+            f"{state.turn}/" if step.endswith("/over") else f"{state.turn}/{state.seat}/"
+        )
+
+    def things_to_move(self, before: State, after: State) -> Sequence[Sentence]:
+        return repair.things_to_move(before, after)
+
+    def my_copy(self, state: State) -> MyCopy | None:
+        return state.my_copy
+
+    def chores(self, state: State) -> Sequence[Chore]:
+        return offers.chores(state)
+
+    def dial(self, state: State) -> Dial:
+        return Dial(state.hour, rules.MIDNIGHT, state.is_night)
+
+    def uses(self, state: State, die: str) -> Sequence[Use]:
+        return offers.uses(state, die)
+
+    def is_due_later(self, state: State, die: str) -> bool:
+        """Before a turn has begun, Fate is somebody toying with the die, and must not end that turn."""
+        if die != FATE.name or state.phase is Phase.START:
+            return False
+        return state.interlude.errand is not Errand.RAGE if state.interlude else state.phase is Phase.FORTUNE
+
+    def is_grave(self, before: State, after: State) -> bool:
+        return after.ending is not None or after.living != before.living
+
+    def feats(self, state: State) -> Feats:
+        return records.feats(state)
+
+    def gauge(self, state: State) -> Gauge:
+        return records.gauge(state)

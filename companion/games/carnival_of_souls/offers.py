@@ -1,0 +1,138 @@
+"""What can be done now with one tap, one press of a button, or a throw that nobody awaited."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from ..dice import FORTUNE
+from ..game import NUMBERED, Chore, Use
+from ..inputs import Action, IllegalMoveError
+from ..sentences import who
+from . import actions, rules
+from .challenges import can_afford, challenge, fighter, terms_of
+from .chips import Chip, kinds, without
+from .rolls import gamble
+from .rules import Board
+from .state import Cause, Phase, Stage, State
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A challenge. With `choices`, the player names a chip, and that choice's action is the one to take."""
+
+    board: Board
+    label: str
+    price: str
+    action: actions.Challenge
+    is_affordable: bool | None  # None while the chips stay on the table
+    choices: dict[Chip, actions.Challenge] = field(default_factory=dict)
+
+
+def offers(state: State) -> list[Offer]:
+    """In an order that never changes, so that a thumb learns it."""
+    if state.ending or state.interlude:
+        return []
+    may_challenge = state.phase is Phase.CHALLENGE and state.seat in state.living
+    return [
+        offer
+        for board in Board
+        if may_challenge or state.haunts[board].free_for is not None
+        for offer in _offers_at(state, board)
+    ]
+
+
+def can_gamble(state: State) -> bool:
+    return bool(state.living) and _allows(state, actions.Gamble(seat=state.living[0]))
+
+
+def uses(state: State, die: str) -> list[Use]:
+    """The Fortune rolls that players make before they think of declaring them."""
+    wanted = [
+        Use("a crypt fight" + (" (1 health)" if state.challenges else ""), actions.OpenDoor()),
+        Use("the carnival game", actions.Gamble(seat=state.seat)),
+    ]
+    return [use for use in wanted if die == FORTUNE.name and _allows(state, use.action)]
+
+
+def chores(state: State) -> list[Chore]:
+    """A throw is always awaited, so taps on the numbers enter dice. Holds take the rest."""
+    if state.ending:
+        return []
+    if state.interlude and state.interlude.rolls is None:
+        cards = [
+            Chore(n, f"The door card shows {n}", actions.DoorCard(rolls=int(n)), is_hold=True)
+            for n in NUMBERED
+        ]
+        return [Chore("confirm", "The crypt is empty", actions.DoorCard(rolls=0)), *cards]
+    if debt := next((debt for debt in state.debts if debt.cause is not Cause.ZOMBIES), None):
+        name = who(debt.seat)
+        chips, health = actions.Settle(debt=debt.id, pay="chips"), actions.Settle(debt=debt.id, pay="health")
+        return [
+            Chore("confirm", f"{name} gives up the chips", chips),
+            Chore("1", f"{name} loses 1 health", health, is_hold=True),
+        ]
+    found: dict[Board, Chore] = {}
+    for offer in offers(state):
+        if not offer.choices and _allows(state, offer.action):
+            button = NUMBERED[list(Board).index(offer.board)]
+            found.setdefault(offer.board, Chore(button, offer.label, offer.action, is_hold=True))
+    if state.phase is Phase.CHALLENGE or state.interlude or state.tracks_chips:
+        return list(found.values())
+    return [Chore("confirm", "The chips are taken", actions.SkipRolls()), *found.values()]
+
+
+def _offers_at(state: State, board: Board) -> Iterator[Offer]:
+    stage = state.haunts[board].stage
+    if stage is Stage.GHOST:
+        yield _offer(state, f"Ghost of {board.phrase}", actions.Fight(board=board))
+    elif stage is Stage.BEATEN:
+        return
+    elif board is Board.WEREWOLVES or board is Board.SPIDERS:
+        yield _hunt(state, actions.Hunt(board=board))
+    elif board is Board.MAUSOLEUM:
+        yield _offer(state, "Open a door", actions.OpenDoor())
+    elif board is Board.MIRROR:
+        yield _offer(state, "Cheer the mirror", actions.Converse())
+    elif board is Board.CARNIVAL:
+        yield _stake(state)
+    elif state.bones < rules.BONES:
+        yield _offer(state, "Grave with bones", actions.SearchGrave(consecrate=True))
+        yield _offer(state, "Any other grave", actions.SearchGrave(consecrate=False))
+    else:
+        yield _offer(state, "Appease the Phantasm", actions.Appease())
+
+
+def _offer(state: State, label: str, action: actions.Challenge) -> Offer:
+    terms = terms_of(state, action)
+    hand = state.player(fighter(state, terms.board)).hand
+    is_unknown = isinstance(action, actions.Fight) and not terms.price.chips
+    price = "Its card’s symbols" if is_unknown else str(terms.price) if terms.price.chips else "No chips"
+    is_affordable = can_afford(hand, terms.price) if state.tracks_chips and not is_unknown else None
+    return Offer(terms.board, label, price, action, is_affordable)
+
+
+def _hunt(state: State, action: actions.Hunt) -> Offer:
+    offer = _offer(state, f"Remove a {rules.CREATURES[action.board]}", action)
+    spare = kinds(without(state.player(state.seat).hand, terms_of(state, action).price.chips))
+    if not (state.is_night and offer.is_affordable and len(spare) > 1):
+        return offer
+    return replace(offer, choices={chip: actions.Hunt(board=action.board, extra=chip) for chip in spare})
+
+
+def _stake(state: State) -> Offer:
+    hand = state.player(state.seat).hand
+    payable = [chip for chip in Chip if can_afford(hand, rules.stake_price(chip))]
+    choices: dict[Chip, actions.Challenge] = {chip: actions.Stake(chip=chip) for chip in payable or Chip}
+    is_affordable = bool(payable) if state.tracks_chips else None
+    first = next(iter(choices.values()))
+    return Offer(Board.CARNIVAL, "Stake a chip", "1 Luck as well", first, is_affordable, choices)
+
+
+def _allows(state: State, action: Action) -> bool:
+    try:
+        if isinstance(action, actions.Gamble):
+            gamble(state, action)
+        elif isinstance(action, actions.Challenge):
+            challenge(state, action)
+    except IllegalMoveError:
+        return False
+    return True

@@ -1,0 +1,139 @@
+"""What a roll of either die is for, and the moves that call for a Fortune roll."""
+
+from dataclasses import replace
+
+from ..dice import FATE, FORTUNE
+from ..game import Awaited, Outcome
+from ..inputs import IllegalMoveError
+from ..sentences import some, who
+from . import rules
+from .actions import DoorCard, Gamble, Roll, SkipRolls
+from .boards import finish
+from .chips import Chip, pile, spelt
+from .debts import incur, question
+from .fate import roll_fate
+from .rules import Board
+from .state import Cause, Debt, Errand, Interlude, Phase, State, joined
+from .turns import end_rolls_for_chips, require_living, require_playing
+
+# Each logged roll is stored with its purpose, and replays only into the same one: these words are fixed.
+_PURPOSES = {
+    Phase.START: "the starting chips",
+    Phase.FORTUNE: "this turn’s chips",
+    Phase.CHALLENGE: "the end of the turn",
+    Errand.CRYPT: "the crypt fight",
+    Errand.RAGE: "the Phantasm’s rage",
+    Errand.CARNIVAL: "the carnival game",
+}
+
+
+def awaited(state: State) -> Awaited:
+    """A game that goes on always waits for one die."""
+    if interlude := state.interlude:
+        left = (interlude.rolls or rules.MOST_CRYPT_ROLLS) - len(interlude.symbols)
+        return Awaited(FORTUNE.name, 1, interlude.seat, _PURPOSES[interlude.errand], in_a_row=left)
+    if state.phase is Phase.CHALLENGE:
+        return Awaited(FATE.name, 1, state.seat, _PURPOSES[state.phase])
+    return Awaited(FORTUNE.name, 1, state.seat, _PURPOSES[state.phase], in_a_row=state.rolls_left)
+
+
+def roll(state: State, action: Roll) -> Outcome[State]:
+    require_playing(state)
+    (face,), due = action.faces, awaited(state)
+    die = FATE if due.die == FATE.name else FORTUNE
+    if face not in die.faces:
+        raise IllegalMoveError(f"The {die.title} die is rolled now, for {due.purpose}, and it has no {face}.")
+    if die is FATE:
+        return roll_fate(state, face)
+    chip, interlude = Chip(face), state.interlude
+    if interlude is None:
+        return _take_chip(state, chip)
+    if interlude.errand is Errand.CRYPT:
+        crypt = replace(interlude, symbols=(*interlude.symbols, chip))
+        return joined(state.told(f"The crypt demands {chip.label}."), _face_crypt(state, crypt))
+    state = replace(state, interlude=None)
+    if interlude.errand is Errand.RAGE:
+        return replace(state, rage=pile(state.rage, [chip])).told(f"Put 1 {chip.label} on the Phantasm.")
+    return _judge_gamble(state, interlude.seat, chip)
+
+
+def skip_rolls(state: State, action: SkipRolls) -> Outcome[State]:
+    require_playing(state)
+    require_no_interlude(state)
+    if state.phase is Phase.CHALLENGE:
+        raise IllegalMoveError("Only rolls for chips can be passed over. Every turn ends with Fate.")
+    if state.tracks_chips and not action.override:
+        raise IllegalMoveError(
+            "Chips are tracked, and these would be missing from the hands.", overridable=True
+        )
+    news = (
+        "Everybody has their starting chips."
+        if state.phase is Phase.START
+        else f"{who(state.seat)} has rolled for chips."
+    )
+    return end_rolls_for_chips(state.without_free_fights()).told(news)
+
+
+def door_card(state: State, action: DoorCard) -> Outcome[State]:
+    require_playing(state)
+    crypt = state.interlude
+    if crypt is None or crypt.errand is not Errand.CRYPT:
+        raise IllegalMoveError("A door card is turned up after its door is opened.")
+    if not action.rolls:
+        return replace(state, interlude=None).told("The crypt is empty.")
+    told = state.told(f"Something stirs in the crypt: it takes {some(action.rolls, 'roll')}.")
+    return joined(told, _face_crypt(state, replace(crypt, rolls=action.rolls)))
+
+
+def gamble(state: State, action: Gamble) -> Outcome[State]:
+    require_living(state, action.seat)
+    require_playing(state)
+    if state.is_finished(Board.CARNIVAL):
+        raise IllegalMoveError("The carnival game is already won.")
+    if not state.stakes:
+        raise IllegalMoveError("The carnival game is won by rolling a staked symbol, and no chip is staked.")
+    require_no_interlude(state)
+    require_stakes_named(state)
+    if debt := next((debt for debt in state.debts if debt.cause is not Cause.CRYPT), None):
+        raise IllegalMoveError(f"The carnival game waits until an advance is resolved. {question(debt)}")
+    state = replace(state, interlude=Interlude(Errand.CARNIVAL, action.seat))
+    return state.told(f"{who(action.seat)} plays the carnival game.")
+
+
+def require_no_interlude(state: State) -> None:
+    if state.interlude:
+        raise IllegalMoveError(f"First {who(state.interlude.seat)} must finish {awaited(state).purpose}.")
+
+
+def require_stakes_named(state: State) -> None:
+    if state.forfeits:
+        raise IllegalMoveError("First say which chip the last advance took off the carnival.")
+
+
+def _take_chip(state: State, chip: Chip) -> Outcome[State]:
+    seat = state.seat
+    state = state.with_hand(seat, pile(state.player(seat).hand, [chip])).without_free_fights()
+    if state.rolls_left > 1:
+        state = replace(state, rolls_left=state.rolls_left - 1)
+    elif state.phase is Phase.START and seat + 1 in state.seats:
+        state = replace(state, seat=seat + 1, rolls_left=rules.STARTING_ROLLS)
+    else:
+        state = end_rolls_for_chips(state)
+    return state.told(f"{who(seat)} takes {chip.label}.")
+
+
+def _face_crypt(state: State, crypt: Interlude) -> Outcome[State]:
+    """Rolls may come before the card's number. Once both are in, the fight is owed."""
+    rolls = crypt.rolls or rules.MOST_CRYPT_ROLLS
+    if len(crypt.symbols) < rolls:
+        return replace(state, interlude=crypt).told()
+    debt = Debt(Cause.CRYPT, crypt.seat, state.turn, pile(crypt.symbols[:rolls]))
+    return incur(replace(state, interlude=None), debt)
+
+
+def _judge_gamble(state: State, seat: int, chip: Chip) -> Outcome[State]:
+    if chip in state.stakes:
+        won = state.told(f"{chip.label} is staked: {who(seat)} wins the game of chance.")
+        return joined(won, finish(state, Board.CARNIVAL, seat))
+    lost = f"{chip.label} is not staked: the game is lost. Take {spelt(state.stakes)} off the carnival."
+    return replace(state, stakes=()).told(lost)

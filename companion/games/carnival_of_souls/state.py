@@ -1,0 +1,188 @@
+"""The frozen state of a game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from ..game import Outcome
+from ..inputs import MalformedError
+from ..sentences import Sentence
+from . import rules
+from .chips import Pile
+from .options import MyCopy
+from .rules import Board
+
+
+class Phase(StrEnum):
+    START = "start"
+    FORTUNE = "fortune"
+    CHALLENGE = "challenge"  # lasts until Fate is rolled
+
+
+class Ending(StrEnum):
+    WON = "won"
+    MIDNIGHT = "midnight"
+    FALLEN = "fallen"
+
+
+class Stage(StrEnum):
+    """How far a board has come: its threat stands, its ghost is turned up, or that ghost is beaten."""
+
+    THREAT = "threat"
+    GHOST = "ghost"
+    BEATEN = "beaten"
+
+
+class Errand(StrEnum):
+    """What Fortune is rolled for, other than chips."""
+
+    CRYPT = "crypt"
+    RAGE = "rage"
+    CARNIVAL = "carnival"
+
+
+class Cause(StrEnum):
+    CRYPT = "crypt"
+    TOLL = "toll"
+    ZOMBIES = "zombies"
+
+
+@dataclass(frozen=True)
+class Interlude:
+    """Fortune rolls that come before the turn goes on. A crypt's `rolls` are None until its card is given."""
+
+    errand: Errand
+    seat: int
+    rolls: int | None = 1
+    symbols: Pile = ()  # in the order rolled
+
+
+@dataclass(frozen=True)
+class Debt:
+    """A choice that a player owes: `chips` or 1 health, or for zombies `count` chips of any kind.
+
+    The dice do not wait for it. Only that player's next challenge does.
+    """
+
+    cause: Cause
+    seat: int
+    turn: int
+    chips: Pile = ()
+    count: int = 0
+
+    @property
+    def id(self) -> str:
+        return f"{self.cause}-{self.turn}-{self.seat}"
+
+
+@dataclass(frozen=True)
+class Haunt:
+    """A board's ghost and artifact. `free_for` is the seat that may fight the ghost now for no action."""
+
+    stage: Stage = Stage.THREAT
+    free_for: int | None = None
+    symbols: Pile = ()
+    reward: Pile = ()
+    holder: int | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Player:
+    health: int = rules.STARTING_HEALTH
+    hand: Pile = ()  # empty unless chips are tracked
+
+
+@dataclass(frozen=True)
+class State:
+    players: tuple[Player, ...]
+    ring: tuple[Board, ...]  # counterclockwise from the werewolves
+    tracks_chips: bool
+    my_copy: MyCopy | None
+
+    turn: int = 0  # the starting rolls are turn 0
+    seat: int = 0
+    phase: Phase = Phase.START
+    rolls_left: int = rules.STARTING_ROLLS
+    challenges: int = 0
+    interlude: Interlude | None = None
+    debts: tuple[Debt, ...] = ()
+
+    hour: int = 0
+    hour_is_fresh: bool = False  # the last Fate roll brought it, so an artifact may cancel it
+    marker: Board = Board.WEREWOLVES
+
+    packs: Mapping[Board, int] = field(
+        default_factory=lambda: dict.fromkeys(rules.CREATURES, rules.STARTING_PACK)
+    )
+    open_doors: int = 0
+    mood: int = 0  # steps from Start toward Happy, so that it stays true when the copy is corrected
+    bones: int = 0
+    rage: Pile = ()
+    stakes: Pile = ()
+    forfeits: int = 0  # stakes that the carnival has taken, and the table has yet to name
+    haunts: Mapping[Board, Haunt] = field(default_factory=lambda: dict.fromkeys(Board, Haunt()))
+
+    @property
+    def copy(self) -> MyCopy:
+        return self.my_copy or MyCopy()
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.players))
+
+    @property
+    def living(self) -> list[int]:
+        return [seat for seat in self.seats if self.players[seat].health]
+
+    @property
+    def is_night(self) -> bool:
+        return self.hour >= self.copy.dusk
+
+    @property
+    def ghosts_beaten(self) -> int:
+        return sum(haunt.stage is Stage.BEATEN for haunt in self.haunts.values())
+
+    @property
+    def ending(self) -> Ending | None:
+        if self.ghosts_beaten == len(Board):
+            return Ending.WON
+        if self.hour >= rules.MIDNIGHT:
+            return Ending.MIDNIGHT
+        return None if self.living else Ending.FALLEN
+
+    def is_finished(self, board: Board) -> bool:
+        return self.haunts[board].stage is not Stage.THREAT
+
+    def player(self, seat: int) -> Player:
+        if seat not in self.seats:
+            raise MalformedError(f"There is no seat {seat}: this game has seats 0 to {self.seats[-1]}.")
+        return self.players[seat]
+
+    def with_player(self, seat: int, **changes: Any) -> "State":
+        changed = replace(self.player(seat), **changes)
+        return replace(self, players=(*self.players[:seat], changed, *self.players[seat + 1 :]))
+
+    def with_hand(self, seat: int, hand: Pile) -> "State":
+        """Nothing changes while the chips stay on the table."""
+        return self.with_player(seat, hand=hand) if self.tracks_chips else self
+
+    def with_haunt(self, board: Board, **changes: Any) -> "State":
+        return replace(self, haunts={**self.haunts, board: replace(self.haunts[board], **changes)})
+
+    def with_pack(self, board: Board, size: int) -> "State":
+        return replace(self, packs={**self.packs, board: size})
+
+    def without_free_fights(self) -> "State":
+        """A free fight is fought at once or not at all."""
+        lapsed = {b: replace(h, free_for=None) for b, h in self.haunts.items() if h.free_for is not None}
+        return replace(self, haunts={**self.haunts, **lapsed})
+
+    def told(self, *texts: str) -> Outcome["State"]:
+        return Outcome(self, [Sentence(text) for text in texts])
+
+
+def joined(first: Outcome[State], then: Outcome[State]) -> Outcome[State]:
+    """The later state, with all that was said on the way to it."""
+    return Outcome(then.state, [*first.sentences, *then.sentences])

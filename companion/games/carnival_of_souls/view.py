@@ -1,0 +1,210 @@
+"""What the phones see. Players keep no secrets from each other, and face-down cards are never entered."""
+
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from ..dice import FATE
+from ..inputs import Action
+from ..sentences import some
+from . import rules
+from .artifacts import can_cancel_hour
+from .chips import Chip, Pile
+from .fate import effect_at, roll_fate
+from .offers import Offer, can_gamble, offers
+from .options import MyCopy
+from .rules import Board
+from .state import Cause, Ending, Errand, Phase, Stage, State
+
+
+class ThreatView(BaseModel):
+    """A board's counter stands at `count` of `of`. `is_critical` means that its next advance hurts."""
+
+    board: Board
+    stage: Stage
+    count: int
+    of: int
+    summary: str
+    is_critical: bool
+    chips: Pile
+    """The Phantasm's rage, or the carnival's stakes."""
+    free_for: int | None
+    ghost_symbols: Pile
+    ghost_reward: Pile
+
+
+class ArtifactView(BaseModel):
+    board: Board
+    note: str
+
+
+class GuardianView(BaseModel):
+    """`hand` is null while the chips stay on the table."""
+
+    seat: int
+    health: int
+    hand: Pile | None
+    artifacts: list[ArtifactView]
+
+
+class DebtView(BaseModel):
+    """`chips` or 1 health; or for zombies, `count` chips of any kind."""
+
+    id: str
+    cause: Cause
+    seat: int
+    chips: Pile
+    count: int
+
+
+class InterludeView(BaseModel):
+    errand: Errand
+    seat: int
+    rolls: int | None
+    symbols: Pile
+
+
+class OfferView(BaseModel):
+    """A challenge, with the action to post. With `choices`, post the one for the chip that is chosen."""
+
+    board: Board
+    label: str
+    price: str
+    is_affordable: bool | None
+    action: dict[str, JsonValue]
+    choices: dict[Chip, dict[str, JsonValue]]
+
+
+class OmenView(BaseModel):
+    """What a face of the Fate die would do if it were rolled now."""
+
+    face: str
+    board: Board | None
+    warning: str
+    danger: Literal["none", "some", "knocks-out", "loses"]
+
+
+class SoulsView(BaseModel):
+    """Carnival of Souls. `hour` counts from noon, and `ring` runs counterclockwise from the werewolves."""
+
+    ending: Ending | None
+    hour: int
+    ghosts_beaten: int
+    is_night: bool
+    track_chips: bool
+    my_copy: MyCopy
+    copy_checked: bool
+    turn: int
+    seat: int
+    phase: Phase
+    rolls_left: int
+    challenges: int
+    interlude: InterludeView | None
+    marker: Board
+    ring: list[ThreatView]
+    seats: list[GuardianView]
+    debts: list[DebtView]
+    forfeits: int
+    offers: list[OfferView]
+    can_gamble: bool
+    can_cancel_hour: bool
+    omens: list[OmenView]
+
+
+def view(state: State) -> SoulsView:
+    return SoulsView(
+        ending=state.ending,
+        hour=state.hour,
+        ghosts_beaten=state.ghosts_beaten,
+        is_night=state.is_night,
+        track_chips=state.tracks_chips,
+        my_copy=state.copy,
+        copy_checked=state.my_copy is not None,
+        turn=state.turn,
+        seat=state.seat,
+        phase=state.phase,
+        rolls_left=state.rolls_left,
+        challenges=state.challenges,
+        interlude=state.interlude and InterludeView.model_validate(state.interlude, from_attributes=True),
+        marker=state.marker,
+        ring=[_threat(state, board) for board in state.ring],
+        seats=[_guardian(state, seat) for seat in state.seats],
+        debts=[DebtView.model_validate(debt, from_attributes=True) for debt in state.debts],
+        forfeits=state.forfeits,
+        offers=[_offer(offer) for offer in offers(state)],
+        can_gamble=can_gamble(state),
+        can_cancel_hour=can_cancel_hour(state),
+        omens=[] if state.ending else [_omen(state, face) for face in FATE.faces],
+    )
+
+
+def _threat(state: State, board: Board) -> ThreatView:
+    haunt = state.haunts[board]
+    count, of, summary, is_critical = _gauge(state, board)
+    return ThreatView(
+        board=board,
+        stage=haunt.stage,
+        count=count,
+        of=of,
+        summary={Stage.GHOST: "Ghost is up", Stage.BEATEN: "Beaten"}.get(haunt.stage, summary),
+        is_critical=is_critical and haunt.stage is Stage.THREAT,
+        chips={Board.PHANTASM: state.rage, Board.CARNIVAL: state.stakes}.get(board, ()),
+        free_for=haunt.free_for,
+        ghost_symbols=haunt.symbols,
+        ghost_reward=haunt.reward,
+    )
+
+
+def _gauge(state: State, board: Board) -> tuple[int, int, str, bool]:
+    copy = state.copy
+    match board:
+        case Board.WEREWOLVES | Board.SPIDERS:
+            size = state.packs[board]
+            return size, rules.FULL_PACK, f"{size} of {rules.FULL_PACK}", size == rules.FULL_PACK
+        case Board.MAUSOLEUM:
+            doors = state.open_doors
+            return doors, copy.doors, f"{doors} of {copy.doors} open", state.is_night and not doors
+        case Board.MIRROR:
+            mood, track = state.mood + copy.steps_to_angry, copy.steps_to_angry + copy.steps_to_happy
+            return mood, track, f"{track - mood} to Happy" if mood else "Angry", not mood
+        case Board.PHANTASM:
+            return state.bones, rules.BONES, f"{state.bones} of {rules.BONES} bones", False
+        case Board.CARNIVAL:
+            staked = len(state.stakes) - state.forfeits
+            return staked, 0, some(staked, "stake") if staked else "No stake", not staked
+
+
+def _guardian(state: State, seat: int) -> GuardianView:
+    player = state.player(seat)
+    return GuardianView(
+        seat=seat,
+        health=player.health,
+        hand=player.hand if state.tracks_chips else None,
+        artifacts=[ArtifactView(board=b, note=h.note) for b, h in state.haunts.items() if h.holder == seat],
+    )
+
+
+def _offer(offer: Offer) -> OfferView:
+    return OfferView(
+        board=offer.board,
+        label=offer.label,
+        price=offer.price,
+        is_affordable=offer.is_affordable,
+        action=_posted(offer.action),
+        choices={chip: _posted(action) for chip, action in offer.choices.items()},
+    )
+
+
+def _posted(action: Action) -> dict[str, JsonValue]:
+    return {"type": action.type, **action.model_dump(mode="json", exclude_unset=True)}
+
+
+def _omen(state: State, face: str) -> OmenView:
+    board = rules.landing(state.ring, state.marker, face)
+    effect, after = effect_at(state, board), roll_fate(state, face).state
+    danger: Literal["none", "some", "knocks-out", "loses"] = "none" if effect.is_harmless else "some"
+    if after.living != state.living:
+        danger = "knocks-out"
+    return OmenView(
+        face=face, board=board, warning=effect.warning, danger="loses" if after.ending else danger
+    )

@@ -1,0 +1,110 @@
+"""What players can enter in this game alone. The docstrings appear in the OpenAPI document."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..inputs import Action, Override, Seat
+from ..stages import NextRound
+from .king import Tile
+from .rules import MONSTERS_PLACED, STRONGEST
+
+MOST_GOLD = 999
+
+Number = Annotated[int, Field(ge=0, le=99)]
+Strength = Annotated[int, Field(ge=1, le=STRONGEST)]
+GuardNumber = Annotated[int, Field(ge=1, description="A guard, counted from 1 at the gate.")]
+
+
+class King(Action):
+    """Name this round's king tile."""
+
+    type: Literal["king"] = "king"
+    tile: Tile
+    override: Override = False
+
+
+class NextKing(NextRound):
+    """End the round, and with `tile`, name the next round's king tile. The last leads to the final count."""
+
+    tile: Tile | None = None
+    override: Override = False
+
+
+class CheckReplacement(Action):
+    """Ask whether one monster may replace another. If it may not, the refusal names the rule."""
+
+    type: Literal["check-replacement"] = "check-replacement"
+    strength: Strength
+    replaced: Strength
+    beside: int = Field(0, ge=0, le=STRONGEST)
+    """The other monster at that guard; 0 if its space is free."""
+    maximum: Number
+    """The highest strength on the back of the guard's card."""
+
+
+class Replace(Action):
+    """Pay for replacing a monster of `owner` at a guard with so many stars (ledger only)."""
+
+    type: Literal["replace"] = "replace"
+    seat: Seat
+    owner: Seat
+    stars: int = Field(1, ge=1, le=3)
+    override: Override = False
+
+
+class Place(Action):
+    """Say whose monster stands in one of a guard's two spaces, how strong it is, or both."""
+
+    type: Literal["monster"] = "monster"
+    guard: GuardNumber
+    space: Literal[1, 2]
+    seat: Seat | None = None
+    strength: Strength | None = None
+    override: Override = False
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.seat is None and self.strength is None:
+            raise ValueError("A monster needs its seat, its strength or both.")
+        return self
+
+
+class Guard(Action):
+    """Give the numbers printed on a guard that has been turned up. The king tile is applied to them."""
+
+    type: Literal["guard"] = "guard"
+    guard: GuardNumber
+    strength: Number | None = None
+    loot: Number | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.strength is None and self.loot is None:
+            raise ValueError("A guard needs its strength, its loot or both.")
+        return self
+
+
+class Heal(Action):
+    """Give the healing costs of a player's monsters at the lost guard and behind it."""
+
+    type: Literal["heal"] = "heal"
+    seat: Seat
+    cost: Number | None = None
+    """The printed costs, added up. Under the `dear-healing` tile, leave out any 4 or 5."""
+    dear: int | None = Field(None, ge=0, le=MONSTERS_PLACED)
+    """Under the `dear-healing` tile: how many of the monsters are a 4 or a 5."""
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.cost is None and self.dear is None:
+            raise ValueError("Healing needs its cost, the number of dear monsters or both.")
+        return self
+
+
+class Gold(Action):
+    """Give a player's gold: their final count or, while the ledger runs, what they really hold."""
+
+    type: Literal["gold"] = "gold"
+    seat: Seat
+    gold: int = Field(ge=0, le=MOST_GOLD)

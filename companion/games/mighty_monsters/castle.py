@@ -1,0 +1,110 @@
+"""Entering the fights: the monsters, each guard as it is turned up, and the healing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError
+from ..sentences import Sentence, listed, some, who
+from ..stages import put
+from . import king, rules
+from .actions import Guard, Heal, Place
+from .fights import Fate, account, fights, is_settled
+from .king import Tile
+from .ledger import net_figures
+from .state import State
+
+
+def place(before: State, action: Place) -> Outcome[State]:
+    state, monsters = before.playing(), before.post(action.guard).monsters
+    monster = replace(
+        monsters[action.space - 1], **action.model_dump(include={"seat", "strength"}, exclude_none=True)
+    )
+    state.check_seats(monster.seat or 0)
+    state = state.with_post(action.guard, monsters=put(monsters, action.space - 1, monster))
+    if not action.override and (doubt := next(_doubts(state, monster.seat, monster.strength), None)):
+        raise IllegalMoveError(doubt, overridable=True)
+    owner = "a" if monster.seat is None else f"{who(monster.seat)}’s"
+    return _told(before, state, f"At guard {action.guard}: {owner} {monster.strength or 'monster'}.")
+
+
+def turn_up(before: State, action: Guard) -> Outcome[State]:
+    given = action.model_dump(include={"strength", "loot"}, exclude_none=True)
+    state = before.playing().with_post(action.guard, **given)
+    match fights(state)[action.guard - 1].fate:
+        case Fate.NEVER:
+            raise IllegalMoveError(
+                f"The first loss ends the fights, so guard {action.guard} stays face down."
+            )
+        case Fate.LATER:
+            raise IllegalMoveError(
+                f"Fights go from the gate inward, and guard {action.guard} is not reached yet."
+            )
+    return _told(
+        before, state, f"Guard {action.guard} has {listed(f'{name} {n}' for name, n in given.items())}."
+    )
+
+
+def heal(before: State, action: Heal) -> Outcome[State]:
+    seat, state = action.seat, before.playing()
+    state.check_seats(seat)
+    wounded = account(state, seat).wounded
+    if not wounded:
+        raise IllegalMoveError(
+            f"Only monsters at a lost guard or behind it heal, and {who(seat)} has none there."
+        )
+    if action.dear is not None:
+        if state.tile is not Tile.DEAR_HEALING:
+            raise IllegalMoveError(
+                "A 4 or a 5 heals at its printed cost, unless the king tile says otherwise."
+            )
+        state = state.with_player(seat, dear=action.dear)
+        if account(state, seat).dear != action.dear:
+            raise IllegalMoveError(
+                f"{who(seat)} has {some(wounded, 'monster')} to heal, counting any at the lost guard, "
+                f"so not {action.dear} of strength 4 or 5."
+            )
+    if action.cost is not None:
+        state = state.with_player(seat, healing=action.cost)
+    own = account(state, seat)
+    if own.owed is None:
+        return _told(before, state, f"{who(seat)} has {some(wounded, 'monster')} to heal.")
+    rest = f", and has only {own.paid}: the rest is forgiven" if own.paid < own.owed else ""
+    return _told(before, state, f"{who(seat)} owes {own.owed} for healing{rest}.")
+
+
+def _doubts(state: State, seat: int | None, strength: int | None) -> Iterator[str]:
+    if state.tile and strength in king.BENCHED.get(state.tile, ()):
+        yield f"The king tile keeps every {strength} out of the castle this round."
+    if seat is not None:
+        own = [monster.strength for post in state.castle for monster in post.monsters if monster.seat == seat]
+        if len(own) > rules.MONSTERS_PLACED:
+            yield f"Each player places two monsters, and that would be {who(seat)}’s third."
+        if strength and own.count(strength) > 1:
+            yield f"Each player has one monster of each strength, and {who(seat)}’s {strength} is placed."
+
+
+def _told(before: State, state: State, entry: str) -> Outcome[State]:
+    """The entry, then each fight that it has decided or changed, then the net figures once all is known."""
+    for seat in state.seats:
+        if account(state, seat).wounded != account(before, seat).wounded:  # the cost was of other monsters
+            state = state.with_player(seat, healing=None, dear=None)
+    changed = [
+        n for n, pair in enumerate(zip(fights(before), fights(state), strict=True), 1) if pair[0] != pair[1]
+    ]
+    told = [entry, *filter(None, (_verdict(state, guard) for guard in changed))]
+    return Outcome(state, [*map(Sentence, told), *([net_figures(state)] if is_settled(state) else [])])
+
+
+def _verdict(state: State, guard: int) -> str | None:
+    fight = fights(state)[guard - 1]
+    if fight.fate is Fate.LOST:
+        return f"Guard {guard} holds, {fight.defence} against {fight.attack}. The fights are over."
+    if fight.fate is not Fate.WON:
+        return None
+    takings: dict[int, int] = {}
+    for monster, share in zip(state.post(guard).monsters, fight.shares, strict=True):
+        takings[monster.seat or 0] = takings.get(monster.seat or 0, 0) + share
+    shares = listed(f"{who(seat)} takes {share}" for seat, share in takings.items())
+    odd_coin = " Nobody gets the odd coin." if sum(fight.shares) != fight.loot else ""
+    return f"Guard {guard} falls, {fight.attack} against {fight.defence}: {shares}.{odd_coin}"

@@ -1,0 +1,81 @@
+"""The game as the table sees it."""
+
+from collections.abc import Container, Sequence
+from types import MappingProxyType
+
+from ..game import Outcome
+from ..inputs import Action
+from ..scores import Score, winning_sentence
+from ..sentences import Sentence
+from ..sheet_game import SheetGame, choose_start_player
+from ..stages import Stage, StartPlayer
+from ..stats import Gauge
+from . import actions, castle, ledger, repair, rounds, rules
+from .fights import gold
+from .options import Options
+from .state import Player, Post, State
+from .view import MightyMonstersView, view
+
+
+class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
+    name = "mighty-monsters"
+    title = "Mighty Monsters"
+    players = range(3, 7)
+    bgg_id = 180785
+    options_model = Options
+    view_model = MightyMonstersView
+    own_moves = MappingProxyType(
+        {
+            StartPlayer: choose_start_player,
+            actions.King: rounds.name_tile,
+            actions.NextKing: rounds.next_round,
+            actions.CheckReplacement: ledger.check_replacement,
+            actions.Replace: ledger.pay_for_replacing,
+            actions.Place: castle.place,
+            actions.Guard: castle.turn_up,
+            actions.Heal: castle.heal,
+            actions.Gold: ledger.enter_gold,
+        }
+    )
+    house_rules = MappingProxyType(
+        {"ledger": "Gold ledger", "kings_rules": "The King’s New Rules", "line_up": "Guard Line-Up"}
+    )
+
+    scores = staticmethod(ledger.scores)
+    doubts = staticmethod(ledger.doubts)
+    instruction = staticmethod(rounds.instruction)
+    chores_in_play = staticmethod(rounds.chores)
+    own_counters = staticmethod(repair.counters)
+    in_round = staticmethod(rounds.in_round)
+    adjusted = staticmethod(repair.adjusted)
+    things_to_move = staticmethod(repair.things_to_move)
+
+    def start(self, players: int, options: Options) -> Outcome[State]:
+        count = rules.rounds_for(players)
+        state = State(
+            options=options,
+            players=players,
+            rounds=count,
+            starter=0,
+            purses=(Player(rules.STARTING_GOLD),) * players,
+            castle=(Post(),) * players,
+            tiles=(None,) * count,
+        )
+        opening = f"Stack {count} king tiles. Everybody starts with {rules.STARTING_GOLD} gold."
+        return Outcome(state, [Sentence(opening)])
+
+    def view(self, state: State, open_seats: Container[int]) -> MightyMonstersView:
+        return view(state, open_seats, self.progress(state), self.final_scores(state))
+
+    def gauge(self, state: State) -> Gauge | None:
+        if state.options.secret_gold or not ledger.is_running(state):
+            return None
+        moment = "Start" if state.stage is Stage.OPENING else f"Round {state.round}"
+        return Gauge("Gold", moment, tuple(gold(state, seat) for seat in state.seats))
+
+    def result(self, scores: Sequence[Score]) -> Sentence:
+        return winning_sentence(scores, "gold", "gold")
+
+    def private_to(self, state: State, action: Action) -> int | None:
+        is_secret = state.options.secret_gold and ledger.is_running(state)
+        return action.seat if isinstance(action, actions.Gold | actions.Heal) and is_secret else None

@@ -1,0 +1,112 @@
+"""The gold: replacements, corrections, the final count and the score."""
+
+from dataclasses import replace
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError
+from ..scores import Line, Score, ranked, signed
+from ..sentences import Sentence, listed, who
+from ..stages import Stage
+from . import king, rules
+from .actions import CheckReplacement, Gold, Replace
+from .fights import account, gold, is_settled
+from .state import State
+
+
+def check_replacement(state: State, action: CheckReplacement) -> Outcome[State]:
+    state = state.playing()
+    if rule := rules.why_not_replace(action.strength, action.replaced, action.beside, action.maximum):
+        raise IllegalMoveError(rule)
+    if state.tile and action.strength in king.BENCHED.get(state.tile, ()):
+        raise IllegalMoveError(f"The king tile keeps every {action.strength} out of the castle this round.")
+    allowed = (
+        f"A {action.strength} may replace the {action.replaced}: "
+        f"{action.replaced + action.beside} is below the maximum of {action.maximum}."
+    )
+    return Outcome(replace(state, allowed=allowed), [Sentence(allowed)])
+
+
+def pay_for_replacing(state: State, action: Replace) -> Outcome[State]:
+    seat, owner, state = action.seat, action.owner, replace(state.playing(), allowed=None)
+    state.check_seats(seat, owner)
+    if not state.options.ledger:
+        raise IllegalMoveError("The coins are on the table. Turn on the ledger under Match the table.")
+    compensation = rules.compensation(action.stars, is_own=seat == owner)
+    price, payer = rules.TREASURY_FEE + compensation, state.purses[seat]
+    # Replacing comes before the fights, so this round's loot cannot pay for it.
+    short = max(0, price - payer.opening - payer.traded)
+    if short and not action.override:
+        raise IllegalMoveError(
+            f"Replacing is never on credit, and {who(seat)} cannot pay {price}.", overridable=True
+        )
+    state = state.with_player(seat, opening=payer.opening + short, traded=payer.traded - price)
+    state = state.with_player(owner, traded=state.purses[owner].traded + compensation)
+    whose = "their own" if seat == owner else f"{who(owner)}’s"
+    payments = f"{rules.TREASURY_FEE} to the treasury" + (
+        f" and {compensation} to {who(owner)}" if compensation else ""
+    )
+    return Outcome(state, [Sentence(f"{who(seat)} replaces {whose} monster: {payments}.")])
+
+
+def is_running(state: State) -> bool:
+    return state.options.ledger and state.stage in (Stage.OPENING, Stage.PLAY)
+
+
+def enter_gold(state: State, action: Gold) -> Outcome[State]:
+    state.check_seats(action.seat)
+    state = with_gold(state if is_running(state) else state.counting(), action.seat, action.gold)
+    told = f"{who(action.seat)} has {action.gold} gold."
+    if state.options.secret_gold:
+        return Outcome(state, [Sentence(f"{who(action.seat)}’s gold is counted.", told, action.seat)])
+    return Outcome(state, [Sentence(told)])
+
+
+def with_gold(state: State, seat: int, amount: int) -> State:
+    if not is_running(state):
+        return state.with_player(seat, counted=amount)
+    own = account(state, seat)
+    # Whoever has gold left has paid for all their healing.
+    healing = (own.owed or 0) if amount else own.paid
+    return state.with_player(seat, opening=amount - own.traded - own.loot + healing, counted=None)
+
+
+def known_gold(state: State, seat: int) -> int | None:
+    """What was counted, or else what the ledger says, if there is one."""
+    counted = None if is_running(state) else state.purses[seat].counted
+    return gold(state, seat) if counted is None and state.options.ledger else counted
+
+
+def is_in(state: State, seat: int) -> bool:
+    """A ledger that was kept in every round needs no count."""
+    is_whole = state.options.ledger and state.whole_rounds + is_settled(state) >= state.rounds
+    return is_whole or state.purses[seat].counted is not None
+
+
+def net_figures(state: State) -> Sentence:
+    nets = {seat: account(state, seat).net for seat in state.seats}
+    figures = listed(f"{who(seat)} {'+' if net > 0 else ''}{signed(net)}" for seat, net in nets.items())
+    return Sentence(f"Round {state.round} comes to: {figures}.")
+
+
+def doubts(state: State) -> list[str]:
+    missing = [who(seat) for seat in state.seats if not is_in(state, seat)]
+    fallback = "The unfinished ledger would stand." if state.options.ledger else "It would count as 0."
+    return [f"No gold is counted for {listed(missing)}. {fallback}"] if missing else []
+
+
+def scores(state: State) -> list[Score]:
+    return ranked([[_gold_line(state, seat)] for seat in state.seats])
+
+
+def _gold_line(state: State, seat: int) -> Line:
+    total = known_gold(state, seat) or 0
+    nets = [*(each[seat] for each in state.nets), account(state, seat).net]
+    if not state.options.ledger or not any(nets):
+        return Line("Gold", "", total)
+    correction = total - rules.STARTING_GOLD - sum(nets)
+    terms = [_term(net) for net in nets if net] + ([f"{_term(correction)} corrected"] if correction else [])
+    return Line("Gold", " ".join([str(rules.STARTING_GOLD), *terms]), total)
+
+
+def _term(number: int) -> str:
+    return f"{'−' if number < 0 else '+'} {abs(number)}"

@@ -1,0 +1,77 @@
+"""From one round to the next, and the king tile of each."""
+
+from dataclasses import replace
+
+from ..game import Chore, Outcome
+from ..inputs import IllegalMoveError
+from ..sentences import Sentence, who
+from ..sheet_game import start_player_chores
+from ..stages import Stage
+from .actions import King, NextKing
+from .fights import account, gold, is_settled
+from .king import FACES
+from .ledger import net_figures
+from .state import Player, Post, State
+
+
+def instruction(state: State) -> str:
+    return f"Round {state.round} of {state.rounds}. {who(state.starter or 0)} starts."
+
+
+def name_tile(state: State, action: King) -> Outcome[State]:
+    state = state.playing().with_tile(None)
+    if action.tile in state.tiles and not action.override:
+        played = state.tiles.index(action.tile) + 1
+        raise IllegalMoveError(
+            f"There is one of each king tile, and round {played} had that one.", overridable=True
+        )
+    return Outcome(
+        state.with_tile(action.tile), [Sentence(f"The king’s rule: {FACES[action.tile].reminder}")]
+    )
+
+
+def next_round(before: State, action: NextKing) -> Outcome[State]:
+    state, has_ledger = before.after_round(), before.options.ledger
+    if has_ledger and not is_settled(before) and not action.override:
+        raise IllegalMoveError(
+            f"The fights and healing of round {before.round} are not all in, so the ledger would miss gold.",
+            overridable=True,
+        )
+    told = [net_figures(before)] if has_ledger else []
+    if state.stage is Stage.COUNT:
+        if action.tile:
+            raise IllegalMoveError(
+                f"The game ends with the king tile of round {state.rounds}. There is no next one."
+            )
+        return Outcome(state, [*told, Sentence("The last king tile is gone. On to the final count.")])
+    state = replace(_closed(before), round=state.round, starter=state.starter, stage=state.stage)
+    told.append(Sentence(instruction(state)))
+    if action.tile is None:
+        return Outcome(state, told)
+    named = name_tile(state, King(tile=action.tile, override=action.override))
+    return Outcome(named.state, [*told, *named.sentences])
+
+
+def chores(state: State) -> list[Chore]:
+    return [Chore("confirm", "End the round", NextKing()), *start_player_chores(state)]
+
+
+def in_round(state: State, number: int) -> State:
+    """A round that is settled is over. One that is being entered was only misnumbered, and keeps its tile."""
+    if is_settled(state):
+        return replace(_closed(state), round=number)
+    moved = replace(state.with_tile(None), round=number)
+    return moved.with_tile(state.tile or moved.tile)
+
+
+def _closed(state: State) -> State:
+    """With the round's gold in the purses, and the castle empty."""
+    state, before = replace(state, castle=(Post(),) * state.players, allowed=None), state
+    if not before.options.ledger:
+        return replace(state, purses=tuple(Player(purse.opening) for purse in before.purses))
+    return replace(
+        state,
+        purses=tuple(Player(gold(before, seat)) for seat in state.seats),
+        nets=(*before.nets, tuple(account(before, seat).net for seat in state.seats)),
+        whole_rounds=before.whole_rounds + is_settled(before),
+    )

@@ -1,0 +1,93 @@
+"""What one phone may see."""
+
+from collections.abc import Container
+
+from pydantic import BaseModel
+
+from ..scores import Score
+from ..sheet_game import Progress
+from .fights import Account, Fate, Fight, account, fights, is_settled, lacks_pairs
+from .king import FACES, Tile, TileFace
+from .ledger import is_in, known_gold
+from .options import Options
+from .state import Monster, State
+
+
+class PostView(BaseModel):
+    """One guard. Its printed numbers are null until it is reached."""
+
+    guard: int
+    monsters: list[Monster]
+    strength: int | None
+    loot: int | None
+    fight: Fight
+
+
+class PurseView(BaseModel):
+    """`gold` is null while it lies uncounted on the table, and when it is `hidden` from this phone."""
+
+    seat: int
+    gold: int | None
+    hidden: bool
+    counted: bool
+    account: Account
+    healing: int | None
+    last_round: int | None
+
+
+class MightyMonstersView(BaseModel):
+    """Mighty Monsters. `tiles` are by round. Once the round is `settled`, each account's `net` stands."""
+
+    progress: Progress
+    options: Options
+    faces: list[TileFace]
+    tiles: list[Tile | None]
+    tile: TileFace | None
+    allowed: str | None
+    castle: list[PostView]
+    lacks_pairs: bool
+    settled: bool
+    seats: list[PurseView]
+    scores: list[Score] | None
+
+
+def view(
+    state: State, open_seats: Container[int], progress: Progress, scores: list[Score] | None
+) -> MightyMonstersView:
+    is_secret = state.options.secret_gold and scores is None
+    return MightyMonstersView(
+        progress=progress,
+        options=state.options,
+        faces=list(FACES.values()),
+        tiles=list(state.tiles),
+        tile=FACES[state.tile] if state.tile else None,
+        allowed=state.allowed,
+        castle=[_post(state, guard, fight) for guard, fight in enumerate(fights(state), 1)],
+        lacks_pairs=lacks_pairs(state),
+        settled=is_settled(state),
+        seats=[_purse(state, seat, is_hidden=is_secret and seat not in open_seats) for seat in state.seats],
+        scores=scores,
+    )
+
+
+def _post(state: State, guard: int, fight: Fight) -> PostView:
+    post, is_reached = state.post(guard), fight.fate not in (Fate.LATER, Fate.NEVER)
+    return PostView(
+        guard=guard,
+        monsters=list(post.monsters),
+        strength=post.strength if is_reached else None,
+        loot=post.loot if is_reached else None,
+        fight=fight,
+    )
+
+
+def _purse(state: State, seat: int, *, is_hidden: bool) -> PurseView:
+    return PurseView(
+        seat=seat,
+        gold=None if is_hidden else known_gold(state, seat),
+        hidden=is_hidden,
+        counted=is_in(state, seat),
+        account=account(state, seat),
+        healing=state.purses[seat].healing,
+        last_round=state.nets[-1][seat] if state.nets else None,
+    )

@@ -1,0 +1,228 @@
+"""What the games without dice have in common: they are followed or not, then counted and revealed."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from .counters import Adjust, Counter
+from .game import NUMBERED, Chore, Dial, Game, OptionsT, Outcome, Prompt, Standing, ViewT
+from .inputs import Action, IllegalMoveError
+from .scores import Score, categories_of, ranked, signed, standings_of, winning_sentence
+from .sentences import Sentence, listed, some, who
+from .stages import STAGE_TITLES, Count, Finish, Follow, Reveal, Stage, Staged, StartPlayer
+from .stats import Feats
+
+StagedT = TypeVar("StagedT", bound=Staged)
+Values = Mapping[str, int | str]
+
+_ON_OR_OFF = {"off": "Off", "on": "On"}
+_INSTRUCTIONS = {
+    Stage.OPENING: "Follow the game, or just score it.",
+    Stage.COUNT: "Count up and fill in the score sheets.",
+    Stage.OVER: "The game is over.",
+}
+
+
+class Progress(BaseModel):
+    """How far the game has come. `rounds` is 0 where it has none.
+
+    During the reveal, `so_far` has the categories shown yet and `up_next` names the one to come.
+    """
+
+    stage: Stage
+    round: int
+    rounds: int
+    starter: int | None
+    so_far: list[Score] | None
+    up_next: str | None
+
+
+class SheetGame(Game[OptionsT, StagedT, ViewT]):
+    """A subclass gives its own moves, counters and scores. The stages around them are all here."""
+
+    own_moves: Mapping[type[Action], Callable[[StagedT, Any], Outcome[StagedT]]]
+    timeless: tuple[type[Action], ...] = ()
+    """The own moves that mean the same whenever they were made."""
+    house_rules: Mapping[str, str]
+    """The labels of the on-or-off options that Match the table can change, by name."""
+
+    def __init__(self) -> None:
+        shared: dict[type[Action], Callable[[StagedT, Any], Outcome[StagedT]]] = {
+            Follow: self._follow,
+            Count: self._count,
+            Reveal: self._reveal,
+            Finish: self._reveal,
+            Adjust: self._adjust,
+        }
+        self.moves = MappingProxyType({**self.own_moves, **shared})
+
+    @abstractmethod
+    def scores(self, state: StagedT) -> list[Score]:
+        """Everybody's score as the sheets stand, best first."""
+
+    @abstractmethod
+    def doubts(self, state: StagedT) -> Sequence[str]:
+        """What the table should hear before the reveal. It may go ahead all the same."""
+
+    @abstractmethod
+    def instruction(self, state: StagedT) -> str:
+        """What happens now, during the play."""
+
+    @abstractmethod
+    def chores_in_play(self, state: StagedT) -> Sequence[Chore]: ...
+
+    @abstractmethod
+    def own_counters(self, state: StagedT) -> Sequence[Counter]: ...
+
+    @abstractmethod
+    def adjusted(self, state: StagedT, values: Values) -> StagedT:
+        """The state with those of its own counters set that are among the values."""
+
+    def in_round(self, state: StagedT, number: int) -> StagedT:
+        """The state when Match the table says that the game is in another round."""
+        return replace(state, round=number)
+
+    def result(self, scores: Sequence[Score]) -> Sentence:
+        return winning_sentence(scores)
+
+    def feats(self, state: StagedT) -> Feats:
+        first = None
+        if state.starter is not None and (state.starter or state.round > 1):  # or else nobody has said
+            first = (state.starter - state.round + 1) % state.players
+        return Feats(categories_of(self.scores(state)), first_seat=first)
+
+    def progress(self, state: StagedT) -> Progress:
+        so_far, up_next = None, None
+        if state.stage is Stage.REVEAL:
+            by_seat = sorted(self.scores(state), key=lambda score: score.seat)
+            so_far = [replace(s, notes=()) for s in ranked([s.lines[: state.shown] for s in by_seat])]
+            up_next = by_seat[0].lines[state.shown].category
+        return Progress(
+            stage=state.stage,
+            round=state.round,
+            rounds=state.rounds,
+            starter=state.starter,
+            so_far=so_far,
+            up_next=up_next,
+        )
+
+    def final_scores(self, state: StagedT) -> list[Score] | None:
+        return self.scores(state) if state.stage is Stage.OVER else None
+
+    def prompt(self, state: StagedT) -> Prompt:
+        if state.stage is Stage.PLAY:
+            return Prompt(f"play/{state.round}", Sentence(self.instruction(state)))
+        if state.stage is Stage.REVEAL:
+            return Prompt(f"reveal/{state.shown}", Sentence(f"Next: {self.progress(state).up_next}."))
+        return Prompt(state.stage, Sentence(_INSTRUCTIONS[state.stage]))
+
+    def standings(self, state: StagedT) -> Sequence[Standing] | None:
+        scores = self.final_scores(state)
+        return standings_of(scores) if scores else None
+
+    def still_fits(self, state: StagedT, action: Action, step: str) -> bool:
+        # Following a game that was not begun starts round 1, so the two are the same moment.
+        moments = {"play/1" if each == Stage.OPENING else each for each in (step, self.prompt(state).step)}
+        return len(moments) == 1 or isinstance(action, (Count, *self.timeless))
+
+    def chores(self, state: StagedT) -> Sequence[Chore]:
+        match state.stage:
+            case Stage.OPENING:
+                return [Chore("confirm", "Follow the game", Follow()), Chore("1", "Just score it", Count())]
+            case Stage.PLAY:
+                return self.chores_in_play(state)
+            case Stage.COUNT:
+                return [Chore("confirm", "Reveal the scores", Reveal())]
+            case Stage.REVEAL:
+                return [Chore("confirm", "Next category", Reveal()), Chore("1", "The result", Finish())]
+            case Stage.OVER:
+                return []
+
+    def dial(self, state: StagedT) -> Dial:
+        if state.is_revealed:
+            categories = len(self.scores(state)[0].lines)
+            return Dial(state.shown if state.stage is Stage.REVEAL else categories, categories, is_night=True)
+        steps = max(state.rounds, 1)
+        return Dial({Stage.OPENING: 0, Stage.PLAY: state.round}.get(state.stage, steps), steps)
+
+    def counters(self, state: StagedT) -> Sequence[Counter]:
+        # The game ends through the reveal alone, so that no adjustment gives the result away.
+        stages = {s.value: STAGE_TITLES[s] for s in (Stage.OPENING, Stage.PLAY, Stage.COUNT, state.stage)}
+        found = [Counter("stage", "Stage", state.stage.value, choices=stages)]
+        if state.rounds:
+            found.append(Counter("round", "Round", state.round, least=1, most=state.rounds))
+        if state.starter is not None:
+            players = {str(seat): who(seat) for seat in state.seats}
+            found.append(Counter("starter", "Start player", str(state.starter), choices=players))
+        found += self.own_counters(state)
+        for name, label in self.house_rules.items():
+            value = "on" if getattr(state.options, name) else "off"
+            found.append(Counter(name, label, value, choices=_ON_OR_OFF))
+        return found
+
+    def _follow(self, state: StagedT, action: Follow) -> Outcome[StagedT]:
+        state = state.playing()
+        return Outcome(state, [Sentence("Following the game."), Sentence(self.instruction(state))])
+
+    def _count(self, state: StagedT, action: Count) -> Outcome[StagedT]:
+        news = "Back to the score sheets." if state.is_revealed else "On to the final count."
+        return Outcome(replace(state, stage=Stage.COUNT), [Sentence(news)])
+
+    def _reveal(self, state: StagedT, action: Reveal | Finish) -> Outcome[StagedT]:
+        if state.stage is Stage.OVER:
+            raise IllegalMoveError("The scores are all revealed.")
+        if state.stage is not Stage.REVEAL:
+            state = replace(state, stage=Stage.COUNT, shown=0)
+            if not action.override and (doubts := self.doubts(state)):
+                raise IllegalMoveError(" ".join(doubts), overridable=True)
+        scores, index = self.scores(state), state.shown
+        lines = {score.seat: score.lines[index] for score in scores}
+        points = listed(f"{who(seat)} {signed(lines[seat].points)}" for seat in state.seats)
+        told = [Sentence(f"{lines[0].category}: {points}.")] if isinstance(action, Reveal) else []
+        if told and index + 1 < len(scores[0].lines):
+            return Outcome(replace(state, stage=Stage.REVEAL, shown=index + 1), told)
+        return Outcome(replace(state, stage=Stage.OVER), [*told, self.result(scores)])
+
+    def _adjust(self, before: StagedT, action: Adjust) -> Outcome[StagedT]:
+        values = action.checked(self.counters(before))
+        switches = {name: values[name] == "on" for name in self.house_rules if name in values}
+        number = int(values.get("round", before.round))
+        state = replace(
+            before if number == before.round else self.in_round(before, number),
+            options=before.options.model_copy(update=switches),
+            stage=Stage(str(values.get("stage", before.stage))),
+            starter=int(values["starter"]) if "starter" in values else before.starter,
+        )
+        state = self.adjusted(state, values)
+        changes = Counter.changes(self.counters(before), self.counters(state))
+        return Outcome(state, [Sentence("Matched the table."), *(changes or [Sentence("Nothing differed.")])])
+
+
+def choose_start_player(state: StagedT, action: StartPlayer) -> Outcome[StagedT]:
+    state.check_seats(action.seat)
+    if state.starter is None:
+        raise IllegalMoveError("A solo game has no start player.")
+    state = replace(state.playing(), starter=action.seat)
+    return Outcome(state, [Sentence(f"{who(action.seat)} starts round {state.round}.")])
+
+
+def start_player_chores(state: Staged) -> list[Chore]:
+    """In the first round, each player's button makes them the start player."""
+    if state.round > 1 or state.starter is None:
+        return []
+    return [Chore(NUMBERED[seat], f"{who(seat)} starts", StartPlayer(seat=seat)) for seat in state.seats]
+
+
+def blank_sheets(blanks: Sequence[int]) -> list[str]:
+    """The doubt about sheets with these numbers of blanks, by seat."""
+    sheets = [f"{who(seat)}’s sheet has {some(count, 'blank')}" for seat, count in enumerate(blanks) if count]
+    return [f"{listed(sheets)}. A blank counts as 0."] if sheets else []
+
+
+def values_under(prefix: str, values: Values) -> dict[str, int | str]:
+    """The values whose keys begin with the prefix, without it."""
+    return {key.removeprefix(prefix): value for key, value in values.items() if key.startswith(prefix)}

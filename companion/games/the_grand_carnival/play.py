@@ -1,0 +1,126 @@
+"""The rounds, and the race for the tricks of the trade."""
+
+from dataclasses import replace
+
+from ..game import NUMBERED, Chore, Outcome
+from ..inputs import IllegalMoveError
+from ..sentences import Sentence, listed, who
+from ..sheet_game import start_player_chores
+from ..stages import NextRound, Stage
+from . import rules
+from .actions import Deal, Learn, Miss
+from .state import Hold, Offer, State
+from .trade import CARDS, Trick
+
+
+def instruction(state: State) -> str:
+    start = "Five turns." if state.starter is None else f"{who(state.starter)} starts."
+    return f"Round {state.round} of {state.rounds}. {start}"
+
+
+def next_round(before: State, action: NextRound) -> Outcome[State]:
+    state = before.after_round()
+    if state.stage is Stage.COUNT:
+        return Outcome(state, [Sentence("The last round is over. On to the final count.")])
+    told = [instruction(state), *(["Cycle the Railyard first."] if state.is_solo else [])]
+    for offer in filter(None, state.offers):
+        name = CARDS[offer.trick].name
+        if late := [
+            s for s in state.seats if state.hold(offer, s) is Hold.MISSED is not before.hold(offer, s)
+        ]:
+            names = listed(map(who, late))
+            told.append(f"Remove {name}." if state.is_solo else f"{name} is now closed to {names}.")
+    return Outcome(state, [Sentence(text) for text in told])
+
+
+def deal(state: State, action: Deal) -> Outcome[State]:
+    name = CARDS[action.trick].name
+    if action.in_play:
+        state, _, _ = _in_play(state.unrevealed(), action.trick)
+        reserve = f" Set out {rules.BALLOON_RESERVE} more attractions of each size."
+        needs_reserve = action.trick is Trick.BALLOONS and state.stage is not Stage.COUNT
+        return Outcome(state, [Sentence(f"{name} is in play.{reserve if needs_reserve else ''}")])
+    state, slot, offer = _in_play(state.unrevealed(), action.trick)
+    if offer.learned:
+        raise IllegalMoveError(
+            f"{name} is learned by {listed(map(who, sorted(offer.learned)))}. Take that back first."
+        )
+    return Outcome(state.with_offer(slot, None), [Sentence(f"{name} is not in play.")])
+
+
+def learn(state: State, action: Learn) -> Outcome[State]:
+    seat, name = action.seat, CARDS[action.trick].name
+    state.check_seats(seat)
+    state, slot, offer = _in_play(state.unrevealed(), action.trick)
+    if not action.learned:
+        state = state.with_offer(slot, with_hold(offer, seat, Hold.OPEN, state.round))
+        return Outcome(state, [Sentence(f"{who(seat)} has not learned {name}.")])
+    # At the count the pawns on the cards are the record, whatever was or was not tapped in time.
+    if state.stage is Stage.PLAY and state.hold(offer, seat) is Hold.MISSED and not action.override:
+        rule = (
+            f"{name} left the game after round {rules.solo_last_round(slot)}."
+            if state.is_solo
+            else f"A rival has only their next turn to match {name}, and {who(seat)}’s is past."
+        )
+        raise IllegalMoveError(rule, overridable=True)
+    told = [Sentence(f"{who(seat)} has learned {name}.")]
+    if state.stage is Stage.PLAY and not offer.learned and not state.is_solo:
+        rivals = listed(who((seat + step) % state.players) for step in range(1, state.players))
+        told.append(Sentence(f"One turn to match it for {rivals}{_if_any_is_left(state)}."))
+    return Outcome(state.with_offer(slot, with_hold(offer, seat, Hold.LEARNED, state.round)), told)
+
+
+def miss(state: State, action: Miss) -> Outcome[State]:
+    state.check_seats(action.seat)
+    state, slot, offer = _in_play(state.playing(), action.trick)
+    name = CARDS[action.trick].name
+    if action.seat in offer.learned:
+        raise IllegalMoveError(f"{who(action.seat)} has learned {name} already. Undo that first.")
+    if not offer.learned:
+        raise IllegalMoveError(
+            f"A trick can be missed only after a rival has learned it, and none has {name}."
+        )
+    state = state.with_offer(slot, with_hold(offer, action.seat, Hold.MISSED, state.round))
+    return Outcome(state, [Sentence(f"{who(action.seat)} is shut out of {name}.")])
+
+
+def with_hold(offer: Offer, seat: int, hold: Hold, now: int) -> Offer:
+    learned = offer.learned | {seat} if hold is Hold.LEARNED else offer.learned - {seat}
+    missed = offer.missed | {seat} if hold is Hold.MISSED else offer.missed - {seat}
+    if not learned:
+        return Offer(offer.trick)
+    return replace(offer, learned=learned, missed=missed, since=offer.since or now)
+
+
+def chores(state: State) -> list[Chore]:
+    """A rival's button matches a trick, or held, misses it. Alone, buttons 1 to 3 learn the tricks."""
+    found = [Chore("confirm", "End the round", NextRound())]
+    offers = {slot: offer for slot, offer in enumerate(state.offers) if offer}
+    if state.is_solo:
+        return found + [
+            Chore(NUMBERED[slot], f"Learn {CARDS[offer.trick].name}", Learn(seat=0, trick=offer.trick))
+            for slot, offer in offers.items()
+            if state.hold(offer, 0) is Hold.OPEN
+        ]
+    for seat in state.seats:
+        if due := [offer.trick for offer in offers.values() if state.hold(offer, seat) is Hold.LAST_CHANCE]:
+            button, trick, name = NUMBERED[seat], due[0], CARDS[due[0]].name
+            found.append(Chore(button, f"{who(seat)} matches {name}", Learn(seat=seat, trick=trick)))
+            found.append(Chore(button, f"{who(seat)} misses it", Miss(seat=seat, trick=trick), is_hold=True))
+    return found if any(offer.learned for offer in offers.values()) else found + start_player_chores(state)
+
+
+def _in_play(state: State, trick: Trick) -> tuple[State, int, Offer]:
+    """The state with this trick in play, and where it lies."""
+    if state.stage is Stage.OPENING:
+        state = state.playing()
+    slot = state.slot_of(trick)
+    if slot is None and (slot := state.slot_of(None)) is None:
+        named = listed(CARDS[offer.trick].name for offer in state.offers if offer)
+        raise IllegalMoveError(f"Only three tricks are in play, and they are {named}. Take one away first.")
+    offer = state.offers[slot] or Offer(trick)
+    return state.with_offer(slot, offer), slot, offer
+
+
+def _if_any_is_left(state: State) -> str:
+    return ", if they have a turn left" if state.round == state.rounds else ""

@@ -1,0 +1,115 @@
+"""Filling in the score sheets, and what cannot be true of them."""
+
+from collections.abc import Collection, Iterator
+
+from ..game import Outcome
+from ..inputs import IllegalMoveError, MalformedError
+from ..sentences import Sentence, listed, some, who
+from ..sheet_game import blank_sheets
+from . import rules
+from .actions import Sheet
+from .rules import Size
+from .state import LABELS, Fairground, State
+from .trade import Trick
+
+IN_THE_BOX = {
+    **{size.value: (size.in_the_box, f"{size} attractions") for size in Size},
+    "barkers": (rules.BARKERS_IN_THE_BOX, "barkers"),
+    "bigtop": (rules.GUESTS_IN_THE_BOX, "guests"),
+}
+
+
+def questions(state: State, seat: int) -> list[str]:
+    """What this player's score depends on."""
+    tricks = state.tricks_of(seat)
+    counts_spaces = Trick.SPECTACLE not in tricks and (state.options.solo_empty_spaces or not state.is_solo)
+    return [
+        *Size,
+        *(["ticketless"] if Trick.POCKETS in tricks else []),
+        "twice_ticketed" if state.is_solo else "tickets",
+        "bigtop",
+        "barkers",
+        "open_sites",
+        *(["empty_spaces"] if counts_spaces else []),
+    ]
+
+
+def blanks(state: State, seat: int) -> int:
+    return sum(getattr(state.fairgrounds[seat], name) is None for name in questions(state, seat))
+
+
+def fill(state: State, action: Sheet) -> Outcome[State]:
+    seat = action.seat
+    state.check_seats(seat)
+    given = action.model_dump(exclude={"type", "seat", "override"}, exclude_none=True)
+    if not given:
+        raise MalformedError(f"A sheet needs at least one of: {', '.join(LABELS)}, ticketless.")
+    told = [f"{LABELS[name][0].lower()}{LABELS[name][1:]} {n}" for name, n in given.items() if name in LABELS]
+    if action.ticketless is not None:
+        given["ticketless"] = frozenset(action.ticketless)
+        told.append(f"ticketless sizes {', '.join(s for s in Size if s in action.ticketless) or 'none'}")
+    state = state.counting().with_fairground(seat, **given)
+    refuse_the_impossible(state, seat, given)
+    if not action.override and (excess := next(_excesses(state, seat, given), None)):
+        raise IllegalMoveError(excess, overridable=True)
+    return Outcome(state, [Sentence(f"{who(seat)}’s sheet: {listed(told)}.")])
+
+
+def refuse_the_impossible(state: State, seat: int, given: Collection[str]) -> None:
+    fairground = state.fairgrounds[seat]
+    for name, (most, things) in IN_THE_BOX.items():
+        if name in given and fairground.number(name) > most:
+            raise IllegalMoveError(f"The box has only {most} {things}.")
+    # Attractions may be entered in any order, so only an entry of tickets is refused for not fitting.
+    has_attractions = any(getattr(fairground, size) is not None for size in Size)
+    if has_attractions and (problem := misfit(fairground, given)):
+        raise IllegalMoveError(f"{problem} Check the attractions first.")
+
+
+def misfit(fairground: Fairground, among: Collection[str] = tuple(LABELS)) -> str | None:
+    """Why the tickets cannot lie on these attractions, if they cannot."""
+    tickets, attractions = fairground.tickets, sum(fairground.ticketed.values())
+    if "tickets" in among and tickets is not None:
+        if tickets > fairground.capacity:
+            return (
+                "An attraction holds one ticket for each square, "
+                f"so these hold {fairground.capacity} at most, not {tickets}."
+            )
+        if tickets < attractions:
+            return (
+                "An attraction counts only with a ticket, "
+                f"so {attractions} of them cannot have just {some(tickets, 'ticket')}."
+            )
+    if "twice_ticketed" in among and (twice := fairground.number("twice_ticketed")) > fairground.roomy:
+        return f"A tiny attraction holds one ticket, so only {fairground.roomy} can have two, not {twice}."
+    return None
+
+
+def doubts(state: State) -> list[str]:
+    found = blank_sheets([blanks(state, seat) for seat in state.seats])
+    return found + [f"{who(s)}: {problem}" for s in state.seats if (problem := misfit(state.fairgrounds[s]))]
+
+
+def attraction_supply(state: State) -> int:
+    reserve = 0 if state.slot_of(Trick.BALLOONS) is None else rules.BALLOON_RESERVE
+    return rules.SUPPLY[state.players] + reserve
+
+
+def _excesses(state: State, seat: int, given: Collection[str]) -> Iterator[str]:
+    """What goes beyond the supply or the board. These rest on other entries, which may be the wrong ones."""
+    game = "A solo game" if state.is_solo else f"A {state.players}-player game"
+    supply = attraction_supply(state)
+    for size in Size:
+        built = sum(f.number(size) + (size in (f.ticketless or ())) for f in state.fairgrounds)
+        is_entered = state.fairgrounds[seat].number(size) and size in given
+        is_marked = "ticketless" in given and size in (state.fairgrounds[seat].ticketless or ())
+        if built > supply and (is_entered or is_marked):
+            yield f"{game} has {supply} {size} attractions in all, and that would make {built}."
+    barkers = sum(fairground.number("barkers") for fairground in state.fairgrounds)
+    if "barkers" in given and state.fairgrounds[seat].barkers and barkers > rules.SUPPLY[state.players]:
+        yield f"{game} has {rules.SUPPLY[state.players]} barkers in all, and that would make {barkers}."
+    own = state.fairgrounds[seat]
+    squares = own.capacity + own.number("open_sites") + rules.SQUARES_PER_SPACE * own.number("empty_spaces")
+    most = rules.FAIRGROUND_SPACES * rules.SQUARES_PER_SPACE
+    if squares > most and {*Size, "open_sites", "empty_spaces"} & {*given}:
+        yield f"A fairground has {most} squares, and those attractions, sites and spaces take {squares}."

@@ -1,0 +1,81 @@
+"""What a phone may see. Nothing in this game is secret, but scores wait for the reveal."""
+
+from pydantic import BaseModel
+
+from ..scores import Score
+from ..sheet_game import Progress
+from . import rules, sheets
+from .options import Options
+from .rules import Size
+from .scoring import best_choice
+from .state import LABELS, Hold, State
+from .trade import CARDS, TrickCard
+
+
+class OfferView(BaseModel):
+    """A trick in play. `holds` are by seat; `last_round` is when the solo player loses the chance."""
+
+    card: TrickCard
+    holds: list[Hold]
+    last_round: int | None
+
+
+class FairgroundView(BaseModel):
+    """A sheet. It needs the answers to `questions`; `choice` is the best use of its tricks."""
+
+    seat: int
+    questions: list[str]
+    blanks: int
+    numbers: dict[str, int | None]
+    ticketless: list[Size] | None
+    problem: str | None
+    choice: list[str]
+
+
+class GrandCarnivalView(BaseModel):
+    """The Grand Carnival. `barkers` and `attractions` (of each size) are the supply to set out."""
+
+    progress: Progress
+    house_rules: Options
+    barkers: int
+    attractions: int
+    cards: list[TrickCard]
+    tricks: list[OfferView]
+    seats: list[FairgroundView]
+    scores: list[Score] | None
+    solo_rank: str | None
+
+
+def view(state: State, progress: Progress, scores: list[Score] | None) -> GrandCarnivalView:
+    return GrandCarnivalView(
+        progress=progress,
+        house_rules=state.options,
+        barkers=rules.SUPPLY[state.players],
+        attractions=sheets.attraction_supply(state),
+        cards=list(CARDS.values()),
+        tricks=[
+            OfferView(
+                card=CARDS[offer.trick],
+                holds=[state.hold(offer, seat) for seat in state.seats],
+                last_round=rules.solo_last_round(slot) if state.is_solo else None,
+            )
+            for slot, offer in enumerate(state.offers)
+            if offer
+        ],
+        seats=[_fairground(state, seat) for seat in state.seats],
+        scores=scores,
+        solo_rank=rules.solo_rank(scores[0].total) if scores and state.is_solo else None,
+    )
+
+
+def _fairground(state: State, seat: int) -> FairgroundView:
+    own, blanks = state.fairgrounds[seat], sheets.blanks(state, seat)
+    return FairgroundView(
+        seat=seat,
+        questions=sheets.questions(state, seat),
+        blanks=blanks,
+        numbers={name: getattr(own, name) for name in LABELS},
+        ticketless=None if own.ticketless is None else [size for size in Size if size in own.ticketless],
+        problem=None if blanks else sheets.misfit(own),
+        choice=[] if blanks else list(best_choice(state, seat).notes),
+    )

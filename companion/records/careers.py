@@ -1,0 +1,126 @@
+"""What each player has done."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from companion.store import StoredGame, StoredPlayer
+
+from .plays import Play, plays
+
+_Seated = tuple[Play, int]
+
+
+@dataclass(frozen=True)
+class Tally:
+    player: StoredPlayer
+    played: int
+    wins: int
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A number over the games that had it."""
+
+    label: str
+    average: float
+    highest: int
+    total: int
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """One player at one of the games.
+
+    `best` is the first time that they made their highest score. `totalled` figures are worth adding up.
+    """
+
+    title: str
+    played: int
+    wins: int
+    score: Spread | None
+    best: StoredGame
+    categories: Sequence[Spread]
+    figures: Sequence[Spread]
+    totalled: Container[str]
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    """How often a player finished ahead of, level with and behind a rival."""
+
+    rival: StoredPlayer
+    ahead: int
+    level: int
+    behind: int
+
+
+@dataclass(frozen=True)
+class Career:
+    games: Sequence[GameRecord]
+    rivalries: Sequence[Rivalry]
+
+
+def tallies(games: Iterable[StoredGame], roster: Iterable[StoredPlayer]) -> list[Tally]:
+    """Everybody, by wins and then by games played."""
+    played, wins = Counter[int](), Counter[int]()
+    for play in plays(games):
+        for seat, player in enumerate(play.stored.players):
+            played[player.id] += 1
+            wins[player.id] += play.is_won_by(seat)
+    found = [Tally(player, played[player.id], wins[player.id]) for player in roster]
+    return sorted(found, key=lambda tally: (-tally.wins, -tally.played))
+
+
+def career(games: Iterable[StoredGame], player: StoredPlayer) -> Career:
+    """`games` are newest first."""
+    seated = [
+        (play, seat)
+        for play in plays(games)
+        for seat, each in enumerate(play.stored.players)
+        if each.id == player.id
+    ]
+    by_game: dict[str, list[_Seated]] = defaultdict(list)
+    for play, seat in seated:
+        by_game[play.title].append((play, seat))
+    records = sorted(map(_game_record, by_game.values()), key=lambda record: -record.played)
+    return Career(records, _rivalries(seated))
+
+
+def _game_record(seated: Sequence[_Seated]) -> GameRecord:
+    game = seated[0][0].game
+    best, _ = max(reversed(seated), key=lambda pair: pair[0].result.scores[pair[1]])
+    scores = [play.result.scores[seat] for play, seat in seated]
+    return GameRecord(
+        title=seated[0][0].title,
+        played=len(seated),
+        wins=sum(play.is_won_by(seat) for play, seat in seated),
+        score=None if game.is_cooperative else _spread("Score", scores),
+        best=best.stored,
+        categories=_spreads((play.result.categories, seat) for play, seat in seated),
+        figures=_spreads((play.result.figures, seat) for play, seat in seated),
+        totalled=game.awards,
+    )
+
+
+def _spreads(sheets: Iterable[tuple[Mapping[str, Sequence[int]], int]]) -> list[Spread]:
+    found: dict[str, list[int]] = defaultdict(list)
+    for sheet, seat in sheets:
+        for label, values in sheet.items():
+            found[label].append(values[seat])
+    return [_spread(label, values) for label, values in found.items()]
+
+
+def _spread(label: str, values: Sequence[int]) -> Spread:
+    return Spread(label, sum(values) / len(values), max(values), sum(values))
+
+
+def _rivalries(seated: Iterable[_Seated]) -> list[Rivalry]:
+    outcomes: dict[StoredPlayer, list[int]] = defaultdict(lambda: [0, 0, 0])
+    for play, seat in seated:
+        if play.is_contest:
+            own = play.result.places[seat]
+            for other, place in enumerate(play.result.places):
+                if other != seat:
+                    outcomes[play.stored.players[other]][0 if own < place else 1 if own == place else 2] += 1
+    return [Rivalry(rival, *counts) for rival, counts in sorted(outcomes.items(), key=lambda i: -sum(i[1]))]

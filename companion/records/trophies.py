@@ -1,0 +1,102 @@
+"""The trophy cabinet: the trophies won in games, and the awards that the records give."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from companion.games import GAMES
+from companion.store import StoredGame, StoredPlayer
+
+from .plays import Play, plays
+
+_Merits = Mapping[int, int]  # by player id
+
+
+@dataclass(frozen=True)
+class Award:
+    """Players who are level share it."""
+
+    title: str
+    reason: str
+    value: int
+    holders: Sequence[StoredPlayer]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """How many of each trophy a player has won."""
+
+    player: StoredPlayer
+    trophies: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Cabinet:
+    awards: Sequence[Award]
+    shelves: Sequence[Shelf]
+
+
+def cabinet(games: Iterable[StoredGame]) -> Cabinet:
+    """`games` are newest first."""
+    counted = plays(games)[::-1]
+    players = {player.id: player for play in counted for player in play.stored.players}
+    awards = [
+        Award(title, reason, top, [players[each] for each, merit in merits.items() if merit == top])
+        for title, reason, least, merits in _contests(counted)
+        if (top := max(merits.values(), default=0)) >= least
+    ]
+    won: dict[int, Counter[str]] = defaultdict(Counter)
+    for play in counted:
+        for seat, trophy in play.result.trophies:
+            won[play.stored.players[seat].id][trophy] += 1
+    fullest_first = sorted(won, key=lambda each: -won[each].total())
+    return Cabinet(awards, [Shelf(players[each], dict(won[each].most_common())) for each in fullest_first])
+
+
+def _contests(counted: Sequence[Play]) -> Iterator[tuple[str, str, int, _Merits]]:
+    """Each award's title and reason, the least that earns it, and how everybody stands."""
+    seats = [
+        (player.id, play.game.name, play.is_won_by(seat))
+        for play in counted
+        for seat, player in enumerate(play.stored.players)
+    ]
+    wins = [(player, game) for player, game, is_win in seats if is_win]
+    yield "Ringmaster", "Most wins", 1, Counter(player for player, _ in wins)
+    yield "On a roll", "Most wins in a row", 2, _longest_runs(seats)
+    yield "All-rounder", "Most different games won", 2, Counter(player for player, _ in dict.fromkeys(wins))
+    yield "Runaway", "Widest winning margin", 1, _widest_margins(counted)
+    yield (
+        "Season ticket",
+        "Most games played",
+        2,
+        Counter(p.id for play in counted for p in play.stored.players),
+    )
+    for game in GAMES.values():
+        for figure, title in game.awards.items():
+            yield title, f"Most {figure.lower()}", 1, _totals([p for p in counted if p.game is game], figure)
+
+
+def _longest_runs(seats: Iterable[tuple[int, str, bool]]) -> _Merits:
+    run, longest = Counter[int](), Counter[int]()
+    for player, _, is_win in seats:
+        run[player] = run[player] + 1 if is_win else 0
+        longest[player] = max(longest[player], run[player])
+    return longest
+
+
+def _widest_margins(counted: Iterable[Play]) -> _Merits:
+    widest = Counter[int]()
+    for play in counted:
+        if play.is_contest:
+            first, second, *_ = sorted(play.result.scores, reverse=True)
+            winner = play.stored.players[play.result.scores.index(first)].id
+            widest[winner] = max(widest[winner], first - second)
+    return widest
+
+
+def _totals(counted: Iterable[Play], figure: str) -> _Merits:
+    totals = Counter[int]()
+    for play in counted:
+        for player, value in zip(play.stored.players, play.result.figures.get(figure, ()), strict=False):
+            totals[player.id] += value
+    return totals

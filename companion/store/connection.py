@@ -1,0 +1,127 @@
+"""The database's file: making, opening, copying and checking it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import count
+from pathlib import Path
+
+from .errors import DamagedError, NewerFormatError, StoreError
+from .migrations import MIGRATIONS
+
+_SIDE_FILES = ("-wal", "-shm")
+_TORN_ROWS = """
+    SELECT 1 FROM entries WHERE NOT json_valid(body) OR typeof(number) != 'integer'
+    UNION ALL SELECT 1 FROM games WHERE NOT json_valid(digest) OR NOT json_valid(coalesce(final, '{}'))
+    UNION ALL SELECT 1 FROM settings WHERE NOT json_valid(value)
+"""
+_SCHEMA = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
+
+
+@contextmanager
+def explained(path: Path, failure: str) -> Iterator[None]:
+    """Turn SQLite's errors into ours. `failure` has a place for the cause."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (
+            sqlite3.SQLITE_CORRUPT,
+            sqlite3.SQLITE_NOTADB,
+        ) or "decode" in str(error):
+            raise DamagedError(f"{path.name} is damaged: {error}.") from error
+        raise StoreError(failure.format(error)) from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open the database in the newest format, making it if there is none."""
+    with explained(path, f"Cannot open {path.name}: {{}}."):
+        if not path.exists():
+            _create(path)
+        _require_content(path)
+        db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        try:
+            version = _version(db, path)
+            db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+            )
+            _migrate(db, version, len(MIGRATIONS))
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """The copy is of one moment, and a service that is writing meanwhile is not held up."""
+    _require_content(source)
+    with (
+        explained(source, f"Cannot copy {source.name}: {{}}."),
+        _opened(source) as db,
+        _opened(target) as copy,
+    ):
+        db.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")
+
+
+def check_database(path: Path) -> None:
+    """Read every page, and require exactly the tables of the file's format: no trigger or view comes in."""
+    _require_content(path)
+    with (
+        explained(path, f"Cannot read {path.name}: {{}}."),
+        _opened(path) as db,
+        _opened(":memory:") as model,
+    ):
+        _migrate(model, 0, max(_version(db, path), 1))
+        if db.execute(_SCHEMA).fetchall() != model.execute(_SCHEMA).fetchall():
+            raise DamagedError(f"{path.name} does not have the tables of a companion’s database.")
+        if (
+            db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]
+            or db.execute(_TORN_ROWS).fetchone()
+        ):
+            raise DamagedError(f"{path.name} is damaged: some of its pages are torn.")
+        if db.execute("PRAGMA foreign_key_check").fetchone():
+            raise DamagedError(f"{path.name} is damaged: it refers to games or players that it lacks.")
+
+
+def set_aside(path: Path) -> Path:
+    """Move a damaged database, with its side files, to a name of its own."""
+    names = (path.with_name(f"damaged-{number}.db") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    for suffix in (*_SIDE_FILES, ""):
+        if (file := Path(f"{path}{suffix}")).exists():
+            file.rename(f"{aside}{suffix}")
+    return aside
+
+
+def _opened(path: Path | str) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(path, isolation_level=None))
+
+
+def _create(path: Path) -> None:
+    """It gets its name only when it is whole, so that an empty file always means damage."""
+    draft = path.with_suffix(".new")
+    for leftover in (draft, Path(f"{draft}-journal"), *(Path(f"{path}{suffix}") for suffix in _SIDE_FILES)):
+        leftover.unlink(missing_ok=True)
+    with _opened(draft) as db:
+        _migrate(db, 0, len(MIGRATIONS))
+    draft.rename(path)
+
+
+def _require_content(path: Path) -> None:
+    # SQLite would take a file too short for its header as a new database, and throw away its log.
+    if path.stat().st_size < 100:
+        raise DamagedError(f"{path.name} is damaged: the file is empty or cut short.")
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        raise NewerFormatError(
+            f"{path.name} was written by a newer release (format {version}). Upgrade to open it."
+        )
+    return version
+
+
+def _migrate(db: sqlite3.Connection, version: int, wanted: int) -> None:
+    for number, script in enumerate(MIGRATIONS[version:wanted], version + 1):
+        db.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")

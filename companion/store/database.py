@@ -1,0 +1,269 @@
+"""The SQLite database: one connection behind a lock, synced at every commit."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+from pydantic import JsonValue, ValidationError
+
+from .connection import check_database, connect, explained, set_aside
+from .errors import DamagedError, StoreError
+from .layout import BACKUPS, DATABASE
+from .records import Digest, Entry, StoredGame, StoredPlayer
+from .roster import same_name_key
+
+_NOT_SAVED = "Not saved: {}. Check the free space, then try again."
+_DAMAGE_KEY = "damage"
+
+
+class Store:
+    """The database of one data folder, which it locks against other processes until it is closed.
+
+    With `rescue`, a database too damaged to open is set aside for an empty one, and `damage` says so.
+    """
+
+    def __init__(self, folder: Path, *, rescue: bool = False) -> None:
+        self.folder = folder
+        self.damage: str | None = None
+        self._path = folder / DATABASE
+        self._lock = threading.RLock()
+        self._is_writing = False
+        self._folder_lock = FileLock(folder / "companion.lock", thread_local=False)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._folder_lock.acquire(blocking=False)
+            self._open(rescue=rescue)
+        except Timeout:
+            raise StoreError(
+                f"Another companion is using {folder}. Stop it, or set COMPANION_DATA to another folder."
+            ) from None
+        except OSError as error:
+            self._folder_lock.release()
+            raise StoreError(f"Cannot use {folder} as the data folder: {error.strerror}.") from error
+        except StoreError:
+            self._folder_lock.release()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+        self._folder_lock.release()
+
+    @property
+    def changes(self) -> int:
+        """Differs after anything has been written."""
+        with self._lock, explained(self._path, "Cannot read: {}."):
+            return self._db.total_changes
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is written inside is on the disk when the block ends, or none of it is."""
+        with self._lock, explained(self._path, _NOT_SAVED):
+            self._is_writing = True
+            try:
+                with self._db:
+                    self._db.execute("BEGIN IMMEDIATE")
+                    yield
+            finally:
+                self._is_writing = False
+
+    def _run(self, sql: str, *values: object) -> list[Any]:
+        with self._lock, explained(self._path, _NOT_SAVED if self._is_writing else "Cannot read: {}."):
+            return self._db.execute(sql, values).fetchall()
+
+    # The whole database
+
+    def _open(self, *, rescue: bool) -> None:
+        is_missing = not self._path.exists()
+        try:
+            self._db = connect(self._path)
+            try:
+                noted = self.setting(_DAMAGE_KEY)
+            except StoreError:
+                self._db.close()
+                raise
+            self.damage = str(noted) if noted else None
+        except DamagedError as error:
+            if not rescue:
+                raise
+            self._set_aside(str(error))
+        if rescue and is_missing and any((self.folder / BACKUPS).glob("*.zip")):
+            self._note(f"{DATABASE} was missing, and an empty one is in use.")
+
+    def look_for_damage(self) -> None:
+        """Read the whole file, which takes too long to do at start-up, and holds nobody up."""
+        try:
+            check_database(self._path)
+        except DamagedError as error:
+            self.damage = str(error)
+
+    def accept_damage(self) -> None:
+        self._note(None)
+
+    def start_afresh(self, damage: str) -> Path:
+        """Set the database aside for an empty one, and return where it is kept."""
+        with self._lock:
+            self._db.close()
+            return self._set_aside(damage)
+
+    def _set_aside(self, damage: str) -> Path:
+        try:
+            aside = set_aside(self._path)
+        finally:
+            self._db = connect(self._path)
+        self._note(f"{damage} It is kept as {aside.name}, and an empty one is in use.")
+        return aside
+
+    def _note(self, damage: str | None) -> None:
+        self.set_setting(_DAMAGE_KEY, damage)
+        self.damage = damage
+
+    def replace_with(self, database: Path) -> None:
+        """In one transaction."""
+        with self._lock, explained(self._path, _NOT_SAVED), closing(sqlite3.connect(database)) as source:
+            source.backup(self._db)
+            self.accept_damage()
+
+    # Players
+
+    def roster(self) -> list[StoredPlayer]:
+        """Everybody who has played, the most recent first."""
+        sql = """SELECT id, name FROM players JOIN seats ON player = id
+                 GROUP BY id ORDER BY max(seats.rowid) DESC"""
+        return [StoredPlayer(*row) for row in self._run(sql)]
+
+    def enrol(self, name: str) -> StoredPlayer:
+        """The player of that name, who joins the roster if new."""
+        key = same_name_key(name)
+        if not self._run("SELECT 1 FROM players WHERE key = ?", key):
+            self._run("INSERT INTO players (name, key) VALUES (?, ?)", name, key)
+        return StoredPlayer(*self._run("SELECT id, name FROM players WHERE key = ?", key)[0])
+
+    def rename(self, player: int, name: str) -> None:
+        self._run("UPDATE players SET name = ?, key = ? WHERE id = ?", name, same_name_key(name), player)
+
+    def merge(self, player: int, into: int) -> None:
+        self._run("UPDATE seats SET player = ? WHERE player = ?", into, player)
+        self._forget_players_with_no_game()
+
+    def _forget_players_with_no_game(self) -> None:
+        self._run("DELETE FROM players WHERE id NOT IN (SELECT player FROM seats)")
+
+    # Games
+
+    def add_game(self, game: StoredGame, client_id: str) -> None:
+        sql = "INSERT INTO games (id, client_id, game, created) VALUES (?, ?, ?, ?)"
+        self._run(sql, game.id, client_id, game.game, game.created)
+        for seat, player in enumerate(game.players):
+            self._run("INSERT INTO seats (game, seat, player) VALUES (?, ?, ?)", game.id, seat, player.id)
+
+    def games(self, *, skip: int = 0, most: int = -1) -> list[StoredGame]:
+        """Newest first."""
+        return self._games(
+            "serial IN (SELECT serial FROM games ORDER BY 1 DESC LIMIT ? OFFSET ?)", most, skip
+        )
+
+    def game(self, game_id: str) -> StoredGame | None:
+        return next(iter(self._games("id = ?", game_id)), None)
+
+    def game_made_by(self, client_id: str) -> StoredGame | None:
+        return next(iter(self._games("client_id = ?", client_id)), None)
+
+    def newest_game(self, kind: str | None = None) -> StoredGame | None:
+        newest = "SELECT max(serial) FROM games WHERE game = coalesce(?, game)"
+        return next(iter(self._games(f"serial = ({newest})", kind)), None)
+
+    def _games(self, condition: str, *values: object) -> list[StoredGame]:
+        columns = "id, game, created, practice, abandoned, digest"
+        with self._lock:
+            games = self._run(f"SELECT {columns} FROM games WHERE {condition} ORDER BY serial DESC", *values)
+            seats = self._run(
+                f"SELECT game, player FROM seats WHERE game IN (SELECT id FROM games WHERE {condition})"
+                " ORDER BY game, seat",
+                *values,
+            )
+            players = {row[0]: StoredPlayer(*row) for row in self._run("SELECT id, name FROM players")}
+        seated = {
+            game: tuple(players[row[1]] for row in rows) for game, rows in groupby(seats, itemgetter(0))
+        }
+        try:
+            return [
+                StoredGame(
+                    game_id, kind, created, seated[game_id], bool(practice), bool(abandoned),
+                    Digest.model_validate_json(digest),
+                )
+                for game_id, kind, created, practice, abandoned, digest in games
+            ]  # fmt: skip
+        except (ValidationError, KeyError) as error:
+            raise DamagedError("The record of a game is damaged.") from error
+
+    def update_game(self, game: StoredGame) -> None:
+        sql = "UPDATE games SET practice = ?, abandoned = ?, digest = ? WHERE id = ?"
+        self._run(sql, game.practice, game.abandoned, game.digest.model_dump_json(), game.id)
+
+    def delete_game(self, game_id: str) -> None:
+        self._run("DELETE FROM games WHERE id = ?", game_id)
+        self._forget_players_with_no_game()
+
+    def final(self, game_id: str) -> str | None:
+        """The JSON of a finished game's last view."""
+        final: str | None = self._run("SELECT final FROM games WHERE id = ?", game_id)[0][0]
+        return final
+
+    def set_final(self, game_id: str, final: str | None) -> None:
+        self._run("UPDATE games SET final = ? WHERE id = ?", final, game_id)
+
+    def append(self, game_id: str, entry: Entry) -> None:
+        body = entry.model_dump_json(exclude_defaults=True)
+        self._run("INSERT INTO entries VALUES (?, ?, ?)", game_id, entry.number, body)
+
+    def entries(self, game_id: str) -> Iterator[Entry]:
+        """In order. Raises `StoreError` on reaching one that is damaged."""
+        for number, body in self._run("SELECT number, body FROM entries WHERE game = ? ORDER BY 1", game_id):
+            try:
+                yield Entry.model_validate_json(body)
+            except ValidationError as error:
+                raise DamagedError(f"Entry {number} is damaged.") from error
+
+    def pictures(self, game_id: str) -> list[str]:
+        """The names of the pictures of a game's rolls."""
+        sql = "SELECT json_extract(body, '$.picture') FROM entries WHERE game = ? AND json_valid(body)"
+        return [name for (name,) in self._run(sql, game_id) if name]
+
+    def holders(self, game_id: str) -> dict[int, str]:
+        """The device that holds each claimed seat."""
+        return dict(self._run("SELECT seat, holder FROM seats WHERE game = ? AND holder NOT NULL", game_id))
+
+    def set_holders(self, game_id: str, holders: Mapping[int, str]) -> None:
+        self._run("UPDATE seats SET holder = NULL WHERE game = ?", game_id)
+        for seat, device in holders.items():
+            self._run("UPDATE seats SET holder = ? WHERE game = ? AND seat = ?", device, game_id, seat)
+
+    # Settings
+
+    def setting(self, key: str) -> JsonValue:
+        rows = self._run("SELECT value FROM settings WHERE key = ?", key)
+        try:
+            value: JsonValue = json.loads(rows[0][0]) if rows else None
+        except (ValueError, TypeError) as error:
+            raise DamagedError(f"{DATABASE} is damaged: a setting is torn.") from error
+        return value
+
+    def set_setting(self, key: str, value: JsonValue) -> None:
+        """None removes it."""
+        self._run("DELETE FROM settings WHERE key = ?", key)
+        if value is not None:
+            self._run("INSERT INTO settings VALUES (?, ?)", key, json.dumps(value))

@@ -1,0 +1,137 @@
+"""What the rig's buttons mean at each moment, and what pressing one does."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from companion.games import Action, Awaited, Die
+
+from .actor import Actor
+from .refusals import Refusal, RefusedError
+from .requests import Settlement, Undo, stored
+from .snapshot import Snapshot
+from .state import Scene
+from .table import Table
+from .throws import Fate, Throw, ThrownDie
+
+
+@dataclass(frozen=True)
+class Key:
+    """What a tap, or a hold, on one button does: it enters a `face`, or else what its `label` says."""
+
+    button: str
+    label: str = ""
+    face: str | None = None
+    is_hold: bool = False
+    action: Action | None = None
+    throw: str | None = None  # the one that Confirm accepts, or that Undo dismisses
+
+
+@dataclass(frozen=True)
+class Legend:
+    """The one source for the buttons, the lamps and the screens, so that they cannot disagree.
+
+    While faces are entered, `die` is theirs and `count` is how many make up the throw.
+    """
+
+    state: Literal["ready", "waiting", "unsure"]
+    has_fault: bool
+    keys: Sequence[Key] = ()
+    die: Die | None = None
+    count: int = 0
+    unsure: str | None = None  # the throw that is being settled
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        has_fault = "fault" in (scene.reader.state, *(device.state for device in scene.devices))
+        game, awaited = scene._game, scene.awaited
+        if game is None or game.problem:
+            return cls("ready", has_fault)
+        chores = [Key(c.button, c.label, is_hold=c.is_hold, action=c.action) for c in scene.chores]
+        if awaited is None:
+            return cls("ready", has_fault, [*chores, *_ways_back(game)])
+
+        parts = [throw for throw in scene._throws if throw.fate is Fate.PART]
+        doubtful = next((t for t in scene._throws if t.fate in (Fate.UNSURE, Fate.CONFIRM)), None)
+        dice = {die.name: die for die in scene.dice}
+        if doubtful:
+            die = dice.get(doubtful.die or awaited.die, dice[awaited.die])
+            count = _faces_wanted(doubtful, die, awaited, parts)
+            keys = [*_faces(die), Key("undo", "Not a roll", throw=doubtful.id)]
+            if len(doubtful.dice) == count and set(doubtful.faces) <= set(die.faces):
+                keys.append(Key("confirm", "That’s right", throw=doubtful.id))
+            return cls("unsure", has_fault, keys, die, count, doubtful.id)
+
+        die = dice[awaited.die]
+        back = [Key("undo", "Take back the last die", throw=parts[-1].id)] if parts else _ways_back(game)
+        keys = [
+            *_faces(die),
+            *(chore for chore in chores if chore.is_hold or chore.button == "confirm"),
+            *back,
+        ]
+        return cls("waiting", has_fault, keys, die, awaited.count)
+
+    def key(self, button: str, *, is_hold: bool = False) -> Key | None:
+        return next((key for key in self.keys if (key.button, key.is_hold) == (button, is_hold)), None)
+
+
+def _faces(die: Die) -> Iterator[Key]:
+    """Button n is side n, so an ordinary die needs no legend: press the number that it shows."""
+    return (Key(str(n), face=side) for n, side in enumerate(die.sides, 1) if side in die.faces)
+
+
+def _ways_back(game: Snapshot) -> list[Key]:
+    keys = [Key("undo", "Undo the last entry", action=Undo())] if game.latest else []
+    if game.entries[game.revision - 1].type == "undo":
+        keys.append(Key("undo", "Reverse that undo", is_hold=True, action=Undo(entry=game.revision)))
+    return keys
+
+
+def _faces_wanted(throw: Throw, die: Die, awaited: Awaited, parts: Sequence[Throw]) -> int:
+    """As many as the camera saw, unless that is more than the roll has room for."""
+    seen = len(throw.dice)
+    room = awaited.count * awaited.in_a_row - sum(len(part.dice) for part in parts)
+    if die.name != awaited.die or (throw.die and seen <= room):
+        return seen
+    return awaited.count if seen >= awaited.count else room
+
+
+class Buttons:
+    """One panel's buttons at a table. For one thread."""
+
+    def __init__(self, table: Table, actor: Actor) -> None:
+        self._table, self._actor = table, actor
+        self._unsure: str | None = None
+        self._faces: list[str] = []  # pressed so far for that throw
+
+    def press(self, button: str, *, is_hold: bool = False) -> str:
+        """Do as the legend says, or raise `RefusedError`. Gives a word for the players if more is to come."""
+        scene = self._table.scene
+        legend = Legend.of(scene)
+        if legend.unsure != self._unsure:
+            self._unsure, self._faces = legend.unsure, []
+        key = legend.key(button, is_hold=is_hold)
+        if self._faces and button == "undo" and key:
+            self._faces.pop()
+        elif key is None or scene.game_id is None or (self._faces and button == "confirm"):
+            name = f"Button {button}" if button.isdigit() else button.title()
+            raise RefusedError(Refusal.ILLEGAL, f"{name} does nothing now{' when held' * is_hold}.")
+        elif key.action:
+            envelope = {"id": secrets.token_hex(16), "prompt": scene.prompt}
+            self._table.submit(scene.game_id, {**envelope, **stored(key.action)}, self._actor)
+        elif key.throw:
+            settlement = Settlement(do="accept" if button == "confirm" else "dismiss")
+            self._table.settle(key.throw, settlement, self._actor)
+        elif key.face and legend.die:
+            self._enter(ThrownDie(legend.die.name, key.face, sure=True), legend, scene)
+        return f"{len(self._faces)} of {legend.count} dice are in. Press the rest." if self._faces else ""
+
+    def _enter(self, die: ThrownDie, legend: Legend, scene: Scene) -> None:
+        if legend.unsure is None:
+            self._table.throw([die], prompt=scene.prompt, by=self._actor)
+            return
+        self._faces.append(die.face)
+        if len(self._faces) >= legend.count:
+            faces, self._faces = self._faces, []
+            self._table.settle(legend.unsure, Settlement(do="accept", faces=faces), self._actor)

@@ -1,0 +1,48 @@
+"""Which phone holds which seat. A phone holds at most one."""
+
+from dataclasses import replace
+
+from companion.games import Sentence
+
+from .actor import Actor
+from .match import Match
+from .refusals import Refusal, RefusedError
+from .requests import SeatChange
+
+
+def change_seat(match: Match, seat: int, change: SeatChange, actor: Actor) -> None:
+    snapshot = match.snapshot
+    if not 0 <= seat < len(snapshot.names):
+        raise RefusedError(Refusal.UNKNOWN, f"There is no seat {seat} in this game.")
+    holder, askers = snapshot.holders.get(seat), dict(snapshot.askers)
+    asker = askers.pop(seat, None)
+    if change.do in ("take", "ask") and actor.device is None:
+        raise RefusedError(Refusal.NOT_YOURS, "Only a phone that has joined can hold a seat.")
+
+    if holder in (None, actor.device) or actor.is_host:
+        if change.do == "allow" and asker is None:
+            raise RefusedError(Refusal.STALE, "Nobody is asking for that seat.")
+        successor = {"free": None, "allow": asker, "refuse": holder}.get(change.do, actor.device)
+        _hand_over(match, seat, successor, actor)
+    elif change.do == "ask" and actor.device:
+        askers[seat] = actor.device
+    else:
+        raise RefusedError(
+            Refusal.NOT_YOURS,
+            f"Another phone holds {snapshot.names[seat]}’s seat. That phone or the host can hand it over.",
+        )
+    match.snapshot = replace(match.snapshot, askers=askers)
+
+
+def _hand_over(match: Match, seat: int, device: str | None, actor: Actor) -> None:
+    holders = match.snapshot.holders
+    if holders.get(seat) == device:
+        return
+    after = {other: held for other, held in holders.items() if other != seat and held != device}
+    after |= {seat: device} if device else {}
+    news = [
+        f"{{{left}}}’s seat {'moves to another phone' if left in after else 'is free again'}."
+        for left in holders
+        if after.get(left) != holders[left]
+    ]
+    match.seat(after, actor, Sentence(" ".join(news)) if news else None)

@@ -1,0 +1,73 @@
+"""One game at one revision. It never changes, so views are built from it with no lock."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel, JsonValue
+
+from companion.games import AnyGame, Awaited, Counter, Prompt, Sentence, Standing
+from companion.store import Entry, Line, StoredGame
+
+from .actor import Actor
+from .history import Rulings
+
+
+class Final(BaseModel):
+    """A finished game as it was shown, kept so that it opens whole after a rule is corrected."""
+
+    table: JsonValue
+    standings: list[Standing]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    header: StoredGame
+    game: AnyGame
+    state: Any  # None if not even the start can be replayed
+    revision: int
+    entries: Sequence[Entry]  # may have grown past `revision`
+    rulings: Rulings
+    retold: Mapping[int, tuple[Line, ...]]
+    latest: int | None
+    final: Final | None
+    problem: str | None
+    holders: Mapping[int, str]
+    askers: Mapping[int, str]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [player.name for player in self.header.players]
+
+    @cached_property
+    def prompt(self) -> Prompt | None:
+        return None if self.problem else self.game.prompt(self.state)
+
+    @property
+    def prompt_entry(self) -> int:
+        return self.entries[self.revision - 1].prompt if self.revision else 0
+
+    @property
+    def prompt_id(self) -> str:
+        return f"{self.header.id}-{self.prompt_entry}"
+
+    @property
+    def awaited(self) -> Awaited | None:
+        return self.prompt.awaited if self.prompt else None
+
+    @cached_property
+    def counters(self) -> Sequence[Counter]:
+        return () if self.problem else self.game.counters(self.state)
+
+    def seat_of(self, actor: Actor) -> int | None:
+        return next((seat for seat, device in self.holders.items() if device == actor.device), None)
+
+    def open_seats(self, actor: Actor) -> frozenset[int]:
+        """The seats whose secrets this actor may see: its own, the unclaimed, and all after the reveal."""
+        seats = range(len(self.names))
+        return frozenset(s for s in seats if self.final or self.holders.get(s, actor.device) == actor.device)
+
+    def told(self, sentences: Iterable[Sentence], actor: Actor) -> str:
+        open_seats = self.open_seats(actor)
+        return " ".join(sentence.told(self.names, open_seats) for sentence in sentences)

@@ -1,0 +1,91 @@
+"""Starting a game."""
+
+import secrets
+from contextlib import suppress
+
+from companion.games import GAMES, IllegalMoveError, MalformedError, echo, parse
+from companion.store import Author, Entry, Store, StoredGame, same_name_key
+
+from .actor import Actor
+from .history import to_lines
+from .match import my_copy_key
+from .open_games import CURRENT_GAME, switches_key
+from .requests import Again, DiceSwitches, NewGame
+
+
+def same_again(store: Store, like: StoredGame, again: Again) -> NewGame:
+    """Another game's options are those that it was last played with, if they suit this many players."""
+    name = again.game or like.game
+    model = like if name == like.game else store.newest_game(name)
+    start = next(store.entries(model.id), None) if model else None
+    options = start.action["options"] if start else None
+    names = [player.name for player in like.players]
+    request = NewGame(id=again.id, game=name, players=names)
+    if name in GAMES and isinstance(options, dict):
+        options = {key: value for key, value in options.items() if key != "my_copy"}
+        with suppress(MalformedError, IllegalMoveError):
+            GAMES[name].start(len(names), parse(GAMES[name].options_model, options))
+            return request.model_copy(update={"options": options})
+    return request
+
+
+def is_retry(request: NewGame, made: StoredGame) -> bool:
+    names = [same_name_key(player.name) for player in made.players]
+    return request.game == made.game and list(map(same_name_key, request.players)) == names
+
+
+def start_game(
+    store: Store, request: NewGame, actor: Actor, previous: StoredGame | None, now: str
+) -> StoredGame:
+    """Save a new game as the current one.
+
+    Players of the previous game keep their phones, and those whose throws needed confirming still do.
+    """
+    if request.game not in GAMES:
+        raise MalformedError(f"There is no game called {echo(request.game)}. There are: {', '.join(GAMES)}.")
+    game, count = GAMES[request.game], len(request.players)
+    if count not in game.players:
+        raise MalformedError(
+            f"{game.title} is for {game.players[0]} to {game.players[-1]} players, not {count}."
+        )
+    remembered = store.setting(my_copy_key(game))
+    options = parse(game.options_model, ({"my_copy": remembered} if remembered else {}) | request.options)
+    outcome = game.start(count, options)
+
+    with store.transaction():
+        players = tuple(store.enrol(name) for name in request.players)
+        header = StoredGame(secrets.token_hex(5), game.name, now, players)
+        start = Entry(
+            number=1,
+            client_id=secrets.token_hex(16),
+            at=header.created,
+            author=Author(kind=actor.kind),
+            action={
+                "type": "start",
+                "options": options.model_dump(mode="json"),
+                "players": [p.id for p in players],
+            },
+            lines=to_lines(outcome.sentences),
+            step="",
+            prompt=1,
+        )
+        store.add_game(header, request.id or start.client_id)
+        store.append(header.id, start)
+        if previous:
+            _carry_over(store, previous, header)
+        store.set_setting(CURRENT_GAME, header.id)
+        if my_copy := game.my_copy(outcome.state):
+            store.set_setting(my_copy_key(game), my_copy.model_dump(mode="json"))
+    return header
+
+
+def _carry_over(store: Store, previous: StoredGame, game: StoredGame) -> None:
+    moves = {
+        old: game.players.index(each) for old, each in enumerate(previous.players) if each in game.players
+    }
+    store.set_holders(
+        game.id, {moves[old]: held for old, held in store.holders(previous.id).items() if old in moves}
+    )
+    switches = parse(DiceSwitches, store.setting(switches_key(previous.id)) or {})
+    if careful := tuple(moves[old] for old in switches.careful_seats if old in moves):
+        store.set_setting(switches_key(game.id), DiceSwitches(careful_seats=careful).model_dump(mode="json"))

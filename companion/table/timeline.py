@@ -1,0 +1,55 @@
+"""A game's log in words."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from companion.store import Entry, Line
+
+from .history import Rulings, to_sentences
+
+
+class RollView(BaseModel):
+    die: str
+    seat: int | None
+    purpose: str
+    faces: list[str]
+    picture: str | None
+
+
+class LogEntry(BaseModel):
+    """`by` is the player whose phone made the entry, or else the kind of device."""
+
+    entry: int
+    type: str
+    text: str
+    undone: bool
+    corrected: bool
+    by: str
+    at: str
+    roll: RollView | None
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Tells entries to somebody who may know the secrets of `open_seats`."""
+
+    rulings: Rulings
+    retold: Mapping[int, tuple[Line, ...]]
+    names: Sequence[str]
+    open_seats: Container[int]
+
+    def tell(self, entry: Entry) -> LogEntry:
+        sentences = to_sentences(self.retold.get(entry.number, entry.lines))
+        slot, faces = entry.slot, self.rulings.faces_of(entry)
+        return LogEntry(
+            entry=entry.number,
+            type=entry.type,
+            text=" ".join(sentence.told(self.names, self.open_seats) for sentence in sentences),
+            undone=self.rulings.is_undone(entry),
+            corrected=entry.number in self.rulings.corrections,
+            by=entry.author.kind if entry.author.seat is None else self.names[entry.author.seat],
+            at=entry.at,
+            roll=RollView(**slot.model_dump(), faces=faces, picture=entry.picture) if slot else None,
+        )

@@ -1,0 +1,190 @@
+"""What leaves the table. Each view is built field by field for one actor."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel, SerializeAsAny
+
+from companion.games import GAMES, Counter, Die, Sentence, Standing, Use
+from companion.store import StoredGame
+
+from .actor import Actor
+from .routing import uses_of
+from .snapshot import Snapshot
+from .throws import Fate, Throw
+from .timeline import LogEntry, Timeline
+
+_RECENT_ENTRIES = 8
+
+
+class PlayerView(BaseModel):
+    """`id` is the same in every game. `mine` marks the seat that this phone holds."""
+
+    seat: int
+    id: int
+    name: str
+    claimed: bool = False
+    mine: bool = False
+    asked_for: bool = False
+
+
+class AwaitingView(BaseModel):
+    """The throw that the game waits for. `seat` is null when anybody may throw."""
+
+    prompt: str
+    die: str
+    count: int
+    seat: int | None
+    purpose: str
+    in_a_row: int
+
+
+class DieView(BaseModel):
+    die: str
+    face: str
+    sure: bool
+
+
+class ThrowView(BaseModel):
+    """A throw that the camera saw. `uses` says what a stray one could be used for."""
+
+    id: str
+    state: Fate
+    text: str
+    dice: list[DieView]
+    picture: str | None
+    uses: list[str]
+
+
+class GameSummary(BaseModel):
+    id: str
+    game: str
+    title: str
+    created: str
+    current: bool
+    finished: bool
+    abandoned: bool
+    practice: bool
+    players: list[PlayerView]
+    standings: list[Standing] | None
+
+
+class GameView(GameSummary):
+    """One game as one device may see it.
+
+    `read_only` says why a game cannot be played on. `table` is the game's own view. `undo` is the entry
+    that a plain undo would take back, and `roll` the entry of the roll that raised the present prompt.
+    """
+
+    revision: int
+    read_only: str | None
+    prompt: str
+    instruction: str
+    awaiting: AwaitingView | None
+    dice: list[Die]
+    counters: list[Counter]
+    table: SerializeAsAny[BaseModel] | None
+    recent: list[LogEntry]
+    undo: int | None
+    roll: LogEntry | None
+    throws: list[ThrowView]
+
+
+def summary(header: StoredGame, *, current: bool) -> GameSummary:
+    result = header.digest.result
+    by_seat = enumerate(zip(result.places, result.scores, strict=True)) if result else ()
+    standings = sorted((Standing(seat, *outcome) for seat, outcome in by_seat), key=lambda each: each.place)
+    return GameSummary(
+        id=header.id,
+        game=header.game,
+        title=GAMES[header.game].title if header.game in GAMES else header.game,
+        created=header.created,
+        current=current,
+        finished=result is not None,
+        abandoned=header.abandoned and result is None,
+        practice=header.practice,
+        players=[PlayerView(seat=seat, id=p.id, name=p.name) for seat, p in enumerate(header.players)],
+        standings=standings or None,
+    )
+
+
+def game_view(
+    snapshot: Snapshot, actor: Actor, dice: Sequence[Die], throws: Sequence[Throw] | None
+) -> GameView:
+    """`throws` is None for any game but the current one."""
+    header, prompt, awaited, final = snapshot.header, snapshot.prompt, snapshot.awaited, snapshot.final
+    mine = snapshot.seat_of(actor)
+    raised_by = log(snapshot, actor, last=snapshot.prompt_entry, most=1)
+    return GameView(
+        id=header.id,
+        game=header.game,
+        title=snapshot.game.title,
+        created=header.created,
+        current=throws is not None,
+        finished=final is not None,
+        abandoned=header.abandoned and final is None,
+        practice=header.practice,
+        players=[
+            PlayerView(
+                seat=seat,
+                id=player.id,
+                name=player.name,
+                claimed=seat in snapshot.holders,
+                mine=seat == mine,
+                asked_for=seat in snapshot.askers,
+            )
+            for seat, player in enumerate(header.players)
+        ],
+        standings=final.standings if final else None,
+        revision=snapshot.revision,
+        read_only=snapshot.problem and _public(snapshot, snapshot.problem),
+        prompt=snapshot.prompt_id,
+        instruction=snapshot.told([prompt.sentence], actor) if prompt else "This game is read-only.",
+        awaiting=awaited and AwaitingView(prompt=snapshot.prompt_id, **vars(awaited)),
+        dice=list(dice),
+        counters=[_named(counter, snapshot) for counter in snapshot.counters],
+        table=_table(snapshot, actor),
+        recent=log(snapshot, actor, most=_RECENT_ENTRIES),
+        undo=None if snapshot.problem else snapshot.latest,
+        roll=next((entry for entry in raised_by if entry.roll), None),
+        throws=[throw_view(throw, snapshot) for throw in throws or () if throw.is_open],
+    )
+
+
+def log(
+    snapshot: Snapshot, actor: Actor, *, last: int | None = None, most: int | None = None
+) -> list[LogEntry]:
+    """Oldest first: the `most` entries up to `last`, or all."""
+    end = snapshot.revision if last is None else min(last, snapshot.revision)
+    start = 0 if most is None else max(0, end - most)
+    timeline = Timeline(snapshot.rulings, snapshot.retold, snapshot.names, snapshot.open_seats(actor))
+    return [timeline.tell(entry) for entry in snapshot.entries[start:end]]
+
+
+def throw_view(throw: Throw, snapshot: Snapshot | None) -> ThrowView:
+    uses = uses_of(throw, snapshot) if snapshot else ()
+    return ThrowView(
+        id=throw.id,
+        state=throw.fate,
+        text=throw.reason,
+        dice=[DieView(die=die.die, face=die.face, sure=die.sure) for die in throw.dice],
+        picture=throw.picture,
+        uses=[use.label if isinstance(use, Use) else use.purpose for use in uses],
+    )
+
+
+def _table(snapshot: Snapshot, actor: Actor) -> BaseModel | None:
+    if snapshot.final:
+        kept: BaseModel = snapshot.game.view_model.model_validate(snapshot.final.table)
+        return kept
+    return None if snapshot.state is None else snapshot.game.view(snapshot.state, snapshot.open_seats(actor))
+
+
+def _named(counter: Counter, snapshot: Snapshot) -> Counter:
+    if counter.choices is None:
+        return counter
+    return replace(counter, choices={key: _public(snapshot, label) for key, label in counter.choices.items()})
+
+
+def _public(snapshot: Snapshot, text: str) -> str:
+    return Sentence(text).told(snapshot.names) if "{" in text else text

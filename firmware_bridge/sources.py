@@ -1,0 +1,138 @@
+"""Opens whatever the user names as a camera, and says what is wrong when that fails."""
+
+import os
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+
+from .camera import HEIGHT, STALL_SECONDS, WIDTH, Camera, CameraError, LiveCamera, VideoFile
+from .pi_camera import open_pi_camera
+from .settings import CameraSettings
+
+_Clock = Callable[[], float]
+
+_DEVICES = Path("/dev")
+_DESCRIPTIONS = Path("/sys/class/video4linux")
+_MANUAL_EXPOSURE, _EXPOSURE_STEPS_PER_MS = 1, 10  # as Video4Linux has them
+_AUTOMATIC = CameraSettings()
+_OPEN_SECONDS = 5.0
+_STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
+_CHECK_CABLE = "Check the cable, and that no other program is using the camera."
+_CHECK_STREAM = "Check the address, and that the camera app is running on the same network."
+# FFmpeg plays a long enough text file as a video of a terminal.
+_TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
+# Each decoding thread holds frames of its own: some 10 MB apiece for a phone's video.
+_ONE_THREAD = (cv2.CAP_PROP_N_THREADS, 1)
+
+
+def open_camera(
+    source: str, settings: CameraSettings = _AUTOMATIC, *, clock: _Clock = time.monotonic
+) -> Camera:
+    """Open "pi" (a camera module), a USB camera's number or path, a video file, a URL, or "auto".
+
+    "auto" is the first camera that gives a picture: a camera module, or else a USB camera.
+    """
+    _silence_libraries()
+    if source == "auto":
+        return _first_camera(settings, clock)
+    if source == "pi":
+        return open_pi_camera(settings, clock)
+    if re.fullmatch("[0-9]+", source):
+        return _device(_DEVICES / f"video{source}", settings, clock)
+    if "://" in source:
+        return _stream(source, clock)
+    if not source:
+        raise CameraError("No camera was named. Give auto, a device, a video file or a stream's address.")
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises for an unknown user
+    try:
+        is_device = path.is_char_device() or path.is_relative_to(_DEVICES)
+        return _device(path, settings, clock) if is_device else _file(path)
+    except OSError as error:
+        raise CameraError(f"{path} cannot be opened: {error.strerror}.") from None
+
+
+def _silence_libraries() -> None:
+    """OpenCV and FFmpeg print their own complaints, which help no player and can hold a URL's password."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        # OpenCV 4.13 moved this function.
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)
+
+
+def _first_camera(settings: CameraSettings, clock: _Clock) -> Camera:
+    try:
+        return open_pi_camera(settings, clock)
+    except CameraError as error:
+        module_problem = error
+    found = (path for path in _DEVICES.glob("video[0-9]*") if not _is_part_of_the_board(path))
+    paths = sorted(found, key=lambda path: (len(path.name), path.name))
+    for path in paths:
+        with suppress(CameraError):  # a webcam has a second node that gives no pictures
+            return _device(path, settings, clock)
+    if not module_problem.is_absent:
+        raise module_problem
+    if any(not os.access(path, os.R_OK | os.W_OK) for path in paths):
+        raise CameraError("This user may not use the cameras. Add it to the group “video” and log in again.")
+    raise CameraError("No camera was found. Check its cable, or name a stream's address.", is_absent=True)
+
+
+def _is_part_of_the_board(path: Path) -> bool:
+    """A Pi lists its codecs and its camera socket as video devices, and trying one can block for 10 s."""
+    return (_DESCRIPTIONS / path.name / "device" / "subsystem").resolve().name == "platform"
+
+
+def _device(path: Path, settings: CameraSettings, clock: _Clock) -> Camera:
+    if not path.exists():
+        raise CameraError(f"There is no camera at {path}. Check the cable, or use “auto”.")
+    if not os.access(path, os.R_OK | os.W_OK):
+        raise CameraError(f"This user may not use {path}. Add it to the group “video” and log in again.")
+    capture = cv2.VideoCapture(str(path), cv2.CAP_V4L2)
+    # Uncompressed, USB 2 carries only a few large frames a second. The format must be set before the size.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
+    if settings.exposure_ms:
+        capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _MANUAL_EXPOSURE)
+        capture.set(cv2.CAP_PROP_EXPOSURE, round(settings.exposure_ms * _EXPOSURE_STEPS_PER_MS))
+    return _live(capture, str(path), _CHECK_CABLE, clock)
+
+
+def _stream(url: str, clock: _Clock) -> Camera:
+    scheme, _, rest = url.partition("://")
+    # Passwords travel before an @, and tokens in the query.
+    name = f"{scheme}://{re.split('[?#]', rest.rpartition('@')[2])[0]}"
+    if scheme.lower() not in _STREAM_SCHEMES:
+        raise CameraError(f"{name} is not a stream's address. It should begin with http:// or rtsp://.")
+    settings = (
+        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(_OPEN_SECONDS * 1000)),
+        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(STALL_SECONDS * 1000)),
+        *_ONE_THREAD,
+    )
+    return _live(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings), name, _CHECK_STREAM, clock)
+
+
+def _live(capture: cv2.VideoCapture, name: str, remedy: str, clock: _Clock) -> Camera:
+    # Some devices open and then give nothing, so only a frame counts.
+    found, frame = capture.read()
+    if not found:
+        capture.release()
+        raise CameraError(f"No picture from {name}. {remedy}")
+    return LiveCamera(capture, frame, name, remedy, clock)
+
+
+def _file(path: Path) -> Camera:
+    if not path.exists():
+        raise CameraError(f"There is no file {path}. Check the name.")
+    if not path.is_file():
+        raise CameraError(f"{path} is not a file. Name a video file.")
+    path.open("rb").close()  # so that a lack of permission is reported as that
+    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, _ONE_THREAD)
+    found, frame = capture.read()
+    if not found or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
+        capture.release()
+        raise CameraError(f"{path} is not a video that can be played. Use a whole MP4, AVI or MKV file.")
+    return VideoFile(capture, frame)

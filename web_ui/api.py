@@ -1,0 +1,108 @@
+"""The JSON API. Each docstring is that operation's summary in the OpenAPI document."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from flask import Blueprint, Response, current_app, jsonify
+from pydantic import BaseModel
+
+from companion.table import (
+    GameSummary,
+    GameView,
+    LogEntry,
+    NewGame,
+    SeatChange,
+)
+
+from .guard import actor
+from .json_io import answer, body, body_as
+from .openapi import ANY_ACTION, document, documented
+from .rig import rig
+
+routes = Blueprint("api", __name__, url_prefix="/api")
+
+_VERSION = version("carnival-companion")
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    version: str
+    reader: str
+    devices: dict[str, str]
+
+
+class Games(BaseModel):
+    games: list[GameSummary]
+
+
+class Log(BaseModel):
+    entries: list[LogEntry]
+
+
+@routes.get("/health")
+@documented(gives=Health, needs_code=False)
+def health() -> Response:
+    """Whether the service is up, and the state of its camera and of each other device."""
+    scene = rig().table.scene
+    devices = {device.name: device.state for device in scene.devices}
+    return answer(Health(version=_VERSION, reader=scene.reader.state, devices=devices))
+
+
+@routes.get("/openapi.json")
+@documented(gives="application/json")
+def openapi() -> Response:
+    """This document."""
+    return jsonify(document(current_app, _VERSION))
+
+
+@routes.post("/games")
+@documented(takes=NewGame, gives=GameView, status=201)
+def create_game() -> Response:
+    """Start a game."""
+    view = rig().table.create(body_as(NewGame), actor())
+    response = answer(view, 201)
+    response.location = f"/api/games/{view.id}"
+    return response
+
+
+@routes.get("/games")
+@documented(gives=Games)
+def list_games() -> Response:
+    """The games, newest first."""
+    table = rig().table
+    return answer(Games(games=table.summaries(table.archive.games())))
+
+
+@routes.get("/games/<game>")
+@documented(gives=GameView)
+def show_game(game: str) -> Response:
+    """The view of a game."""
+    return answer(rig().table.view(game, actor()))
+
+
+@routes.post("/games/<game>/actions")
+@documented(takes=ANY_ACTION, gives=GameView)
+def submit_action(game: str) -> Response:
+    """Carry out an action. It is on the disk before the answer is sent."""
+    return answer(rig().table.submit(game, body(), actor()))
+
+
+@routes.get("/games/<game>/log")
+@documented(gives=Log)
+def show_log(game: str) -> Response:
+    """Every entry of a game, oldest first."""
+    return answer(Log(entries=rig().table.log(game, actor())))
+
+
+@routes.post("/games/<game>/resume")
+@documented(gives=GameView)
+def resume_game(game: str) -> Response:
+    """Make a game the current one."""
+    return answer(rig().table.resume(game, actor()))
+
+
+@routes.post("/games/<game>/seats/<int:seat>")
+@documented(takes=SeatChange, gives=GameView)
+def change_seat(game: str, seat: int) -> Response:
+    """Take, free, ask for or hand over a seat."""
+    return answer(rig().table.change_seat(game, seat, body_as(SeatChange), actor()))

@@ -1,0 +1,70 @@
+"""The app factory."""
+
+from flask import Flask, Response, request
+
+from companion.games import GAMES
+
+from . import (
+    api,
+    archive_api,
+    backups,
+    dice_api,
+    dice_pages,
+    errors,
+    guard,
+    hardware,
+    joining,
+    pages,
+    record_pages,
+    stream,
+)
+from .rig import Rig
+from .teaching_verdict import face_name
+from .templating import Templates, quick_json
+
+_ROUTES = (
+    api,
+    archive_api,
+    backups,
+    dice_api,
+    dice_pages,
+    hardware,
+    joining,
+    pages,
+    record_pages,
+    stream,
+)
+_LARGEST_REQUEST = 64 * 1024  # bytes; the longest real action is under 1 kB
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(rig: Rig) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
+    app.jinja_environment = Templates
+    app.jinja_env.policies["json.dumps_function"] = quick_json
+    app.extensions["rig"] = rig
+    app.extensions["streams"] = stream.Streams(rig, app.jinja_env)
+    app.jinja_env.globals["known_games"] = GAMES
+    app.add_template_filter(face_name)
+    app.before_request(guard.admit)
+    app.after_request(_add_headers)
+    errors.register(app)
+    for module in _ROUTES:
+        app.register_blueprint(module.routes)
+    return app
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if request.endpoint != "static":
+        response.headers.setdefault("Cache-Control", "no-store")
+    return response

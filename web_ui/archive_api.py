@@ -1,0 +1,127 @@
+"""The part of the API that keeps games and players in order, and takes them away."""
+
+from flask import Blueprint, Response, request
+from pydantic import BaseModel
+
+from companion.games import Input
+from companion.records import as_csv, as_json
+from companion.store import StoredGame, StoredPlayer
+from companion.table import Again, GameView, Renaming
+
+from .guard import actor, require_host
+from .json_io import answer, body_as
+from .openapi import documented
+from .rig import rig
+
+routes = Blueprint("archive_api", __name__, url_prefix="/api")
+
+
+class Parking(Input):
+    """A parked game is meant to be resumed. An abandoned one is not, but still can be."""
+
+    abandon: bool = False
+
+
+class Practice(Input):
+    """A practice game is kept, and left out of the records."""
+
+    practice: bool = True
+
+
+class Merging(Input):
+    """The player who remains, and gets the other's games."""
+
+    into: int
+
+
+class Player(BaseModel):
+    id: int
+    name: str
+
+    @classmethod
+    def of(cls, player: StoredPlayer) -> "Player":
+        return cls(id=player.id, name=player.name)
+
+
+class Players(BaseModel):
+    players: list[Player]
+
+
+@routes.post("/games/<game>/again")
+@documented(takes=Again, gives=GameView, status=201)
+def play_again(game: str) -> Response:
+    """Start a game for the same group."""
+    return answer(rig().table.again(game, body_as(Again), actor()), 201)
+
+
+@routes.post("/games/<game>/park")
+@documented(takes=Parking, status=204)
+def park_game(game: str) -> Response:
+    """Take a game off the table."""
+    rig().table.archive.park(game, abandon=body_as(Parking).abandon)
+    return Response(status=204)
+
+
+@routes.post("/games/<game>/practice")
+@documented(takes=Practice, status=204)
+def mark_practice(game: str) -> Response:
+    """Say whether a game is practice."""
+    rig().table.archive.mark_practice(game, practice=body_as(Practice).practice)
+    return Response(status=204)
+
+
+@routes.post("/games/<game>/delete")
+@documented(status=204)
+def delete_game(game: str) -> Response:
+    """Delete a game and its pictures (host only)."""
+    require_host()
+    rig().table.archive.delete(game)
+    return Response(status=204)
+
+
+@routes.get("/players")
+@documented(gives=Players)
+def list_players() -> Response:
+    """All who have played, the most recent first."""
+    return answer(Players(players=list(map(Player.of, rig().table.archive.roster()))))
+
+
+@routes.post("/players/<int:player>/rename")
+@documented(takes=Renaming, gives=Player)
+def rename_player(player: int) -> Response:
+    """Rename a player in every game."""
+    return answer(Player.of(rig().table.archive.rename(player, body_as(Renaming))))
+
+
+@routes.post("/players/<int:player>/merge")
+@documented(takes=Merging, gives=Player)
+def merge_players(player: int) -> Response:
+    """Make two players one (host only)."""
+    require_host()
+    return answer(Player.of(rig().table.archive.merge(player, body_as(Merging).into)))
+
+
+@routes.get("/export.csv")
+@documented(gives="text/csv", texts=("game",))
+def export_csv() -> Response:
+    """A row for each player of every game, or of one."""
+    return attachment(Response(as_csv(_chosen_games()), mimetype="text/csv"), "games.csv")
+
+
+@routes.get("/export.json")
+@documented(gives="application/json", texts=("game",))
+def export_json() -> Response:
+    """Every game, or one, with its timeline."""
+    pieces = as_json(_chosen_games(), rig().table.archive)
+    return attachment(Response(pieces, mimetype="application/json"), "games.json")
+
+
+def attachment(response: Response, name: str) -> Response:
+    dated = f"carnival-{rig().table.calendar.now()[:10]}-{name}"
+    response.headers.set("Content-Disposition", "attachment", filename=dated)
+    return response
+
+
+def _chosen_games() -> list[StoredGame]:
+    archive, chosen = rig().table.archive, request.args.get("game")
+    return [archive.game(chosen)] if chosen else archive.games()

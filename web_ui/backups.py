@@ -1,0 +1,81 @@
+"""Backups from the host's phone."""
+
+import io
+
+from flask import Blueprint, Response, render_template, request
+from pydantic import BaseModel
+
+from .archive_api import attachment
+from .errors import HttpError
+from .guard import actor, require_host
+from .json_io import answer
+from .openapi import documented
+from .rig import rig
+from .server import LARGEST_BODY
+
+routes = Blueprint("backups", __name__)
+
+
+class Restored(BaseModel):
+    """`replaced` names the file in the data folder that keeps what was there before."""
+
+    games: int
+    replaced: str
+
+
+@routes.get("/data")
+def page() -> str:
+    is_host, backups = actor().is_host, rig().backups
+    return render_template(
+        "records/data.html",
+        is_host=is_host,
+        damage=backups.damage,
+        kept=backups.kept() if is_host else [],
+        last=backups.last() if is_host else None,
+        largest=LARGEST_BODY,
+    )
+
+
+@routes.get("/api/backup")
+@documented(gives="application/zip")
+def download_backup() -> Response:
+    """The games, the players, the taught dice and the settings, as they are now (host only)."""
+    require_host()
+    file = io.BytesIO()
+    rig().backups.write(file)
+    return attachment(Response(file.getvalue(), mimetype="application/zip"), "backup.zip")
+
+
+@routes.post("/api/restore")
+@documented(takes="application/octet-stream", gives=Restored)
+def restore_upload() -> Response:
+    """Check a backup, keep the present data, and put the backup in its place (host only)."""
+    require_host()
+    request.max_content_length = LARGEST_BODY
+    return _restore(request.get_data())
+
+
+@routes.post("/api/backups/<int:number>/restore")
+@documented(gives=Restored)
+def restore_kept(number: int) -> Response:
+    """The same, from one of the backups that the companion has kept (host only)."""
+    require_host()
+    backup = next((each for each in rig().backups.kept() if each.number == number), None)
+    if backup is None:
+        raise HttpError(404, "unknown", f"There is no backup {number}. Only the last few are kept.")
+    return _restore(backup.path.read_bytes())
+
+
+@routes.post("/api/damage/accept")
+@documented(status=204)
+def accept_damage() -> Response:
+    """Go on after damage to the database without restoring a backup (host only)."""
+    require_host()
+    rig().backups.accept_damage()
+    return Response(status=204)
+
+
+def _restore(backup: bytes) -> Response:
+    table = rig().table
+    replaced = table.restore(rig().backups, io.BytesIO(backup))
+    return answer(Restored(games=len(table.archive.games()), replaced=replaced.name))

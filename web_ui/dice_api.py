@@ -1,0 +1,190 @@
+"""The part of the API that is about dice: throws, photos, the tray and teaching."""
+
+import secrets
+from typing import Annotated, Self
+
+from flask import Blueprint, Response, request
+from pydantic import Field, model_validator
+
+from companion.games import DICE, Die, Input, MalformedError, echo
+from companion.table import DiceSwitches, Settlement, Sides, ThrowView
+
+from .errors import HttpError
+from .guard import actor, require_host
+from .json_io import answer, body_as
+from .openapi import documented
+from .rig import Tray, rig
+from .server import LARGEST_BODY
+
+routes = Blueprint("dice_api", __name__, url_prefix="/api")
+
+_SMALLEST_AREA = 0.1  # of the picture, each way
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class TrayArea(Input):
+    """The part of the camera's picture in which dice count, as fractions of it."""
+
+    left: _Share = 0
+    top: _Share = 0
+    right: _Share = 1
+    bottom: _Share = 1
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if min(self.right - self.left, self.bottom - self.top) < _SMALLEST_AREA:
+            raise ValueError("The tray area must be at least a tenth of the picture each way.")
+        return self
+
+
+class Toss(Input):
+    """What the demo's tray throws. Left out, it is the awaited die, landing at random."""
+
+    die: str | None = None
+    face: str | None = None
+
+
+class PracticeDie(Input):
+    """What one of the test throws' dice, counted from 0, really showed."""
+
+    index: int = Field(ge=0)
+    face: str
+
+
+class Forgetting(Input):
+    """The example to remove. Left out, the die's teaching is forgotten altogether."""
+
+    example: str | None = None
+
+
+def owned_die(name: str) -> Die:
+    return rig().table.scene.die(name)
+
+
+def known_face(die: Die, face: str) -> str:
+    if face not in die.possible_sides:
+        raise MalformedError(f"The {die.title} die has no face {echo(face)}.")
+    return face
+
+
+def _tray() -> Tray:
+    if (tray := rig().tray) is None:
+        raise HttpError(409, "illegal", "The companion was started without a camera.")
+    return tray
+
+
+def _photo() -> bytes:
+    request.max_content_length = LARGEST_BODY
+    return request.get_data()
+
+
+def _jpeg(data: bytes | None, missing: str) -> Response:
+    if data is None:
+        raise HttpError(404, "unknown", missing)
+    return Response(data, mimetype="image/jpeg")
+
+
+@routes.post("/throws/<throw>")
+@documented(takes=Settlement, gives=ThrowView)
+def settle_throw(throw: str) -> Response:
+    """Settle a throw that the camera has asked about."""
+    return answer(rig().table.settle(throw, body_as(Settlement), actor()))
+
+
+@routes.post("/throws")
+@documented(takes="image/*", gives=ThrowView)
+def throw_by_photo() -> Response:
+    """Read a photo of the dice, and route it like a throw that the camera saw."""
+    table = rig().table
+    scene = table.scene
+    dice, picture = rig().eyes.read(_photo(), [die.name for die in scene.dice])
+    return answer(table.throw(dice, picture=picture, prompt=scene.prompt))
+
+
+@routes.post("/dice-switches")
+@documented(takes=DiceSwitches, gives=DiceSwitches)
+def switch_dice() -> Response:
+    """Pause the dice, or have throws confirmed, in the current game."""
+    return answer(rig().table.switch_dice(body_as(DiceSwitches), actor()))
+
+
+@routes.get("/pictures/<picture>")
+@documented(gives="image/jpeg")
+def show_picture(picture: str) -> Response:
+    """The picture of a throw or a roll."""
+    jpeg = rig().table.pictures.get(picture)
+    return _jpeg(jpeg, "There is no such picture. The oldest are deleted to save space.")
+
+
+@routes.get("/tray")
+@documented(gives="image/jpeg")
+def show_tray() -> Response:
+    """What the camera sees now."""
+    tray = rig().tray
+    return _jpeg(tray.picture() if tray else None, f"There is no picture. {rig().table.scene.reader.message}")
+
+
+@routes.post("/tray/area")
+@documented(takes=TrayArea, gives=TrayArea)
+def set_tray_area() -> Response:
+    """Choose the part of the picture in which dice count (host only)."""
+    require_host()
+    area = body_as(TrayArea)
+    _tray().set_area((area.left, area.top, area.right, area.bottom))
+    return answer(area)
+
+
+@routes.post("/tray/toss")
+@documented(takes=Toss, status=204)
+def toss_demo_dice() -> Response:
+    """Throw dice in the demo's tray."""
+    toss, awaited = body_as(Toss), rig().table.scene.awaited
+    if not _tray().is_demo:
+        raise HttpError(409, "illegal", "Only the tray of --demo throws its own dice.")
+    die = owned_die(toss.die or (awaited.die if awaited else DICE[0].name))
+    sides = [known_face(die, toss.face)] if toss.face else die.sides
+    _tray().toss(die.name, [secrets.choice(sides) for _ in range(die.count)])
+    return Response(status=204)
+
+
+@routes.post("/dice/<die>/sides")
+@documented(takes=Sides, gives=Sides)
+def set_sides(die: str) -> Response:
+    """Say what the six sides of a die show in this copy."""
+    return answer(Sides(sides=rig().table.set_sides(die, body_as(Sides), actor()).sides))
+
+
+@routes.post("/dice/<die>/faces/<face>")
+@documented(takes="image/*", status=204, flags=("override",))
+def teach_face(die: str, face: str) -> Response:
+    """Teach a face afresh from a photo, or from the tray if the body is empty (host only)."""
+    require_host()
+    kind = owned_die(die)
+    photo = _photo() if request.mimetype != "application/json" else b""
+    if not photo and not request.mimetype.startswith("image/") and not (photo := _tray().still() or b""):
+        raise HttpError(409, "illegal", "The camera has no still picture. Take your hand away and try again.")
+    override = request.args.get("override") == "true"
+    rig().eyes.teach(die, known_face(kind, face), photo, most=kind.count, override=override)
+    return Response(status=204)
+
+
+@routes.post("/dice/<die>/examples")
+@documented(takes=PracticeDie, status=204)
+def name_practice_die(die: str) -> Response:
+    """Say what a die of the test throws showed, which adds it as an example (host only)."""
+    require_host()
+    told = body_as(PracticeDie)
+    lesson = _tray().name_practice_die(told.index, known_face(owned_die(die), told.face))
+    if lesson is None or lesson.die != die:
+        raise HttpError(409, "stale", "That test throw is over. Throw again.")
+    rig().eyes.learn(lesson)
+    return Response(status=204)
+
+
+@routes.post("/dice/<die>/forget")
+@documented(takes=Forgetting, status=204)
+def forget_examples(die: str) -> Response:
+    """Remove one taught example, or all of a die's (host only)."""
+    require_host()
+    rig().eyes.forget(owned_die(die).name, body_as(Forgetting).example)
+    return Response(status=204)

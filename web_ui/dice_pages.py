@@ -1,0 +1,118 @@
+"""The pages for teaching and printing dice, and for aiming the camera."""
+
+import base64
+from collections.abc import Sequence
+
+from flask import Blueprint, Response, abort, render_template, request
+
+from companion.games import DICE, Die
+from companion.table import RefusedError
+
+from .dice_api import owned_die
+from .guard import actor, require_host
+from .rig import rig
+from .teaching_verdict import judge
+
+routes = Blueprint("dice_pages", __name__)
+
+
+@routes.app_template_filter()
+def inline_jpeg(data: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(data).decode()}"
+
+
+def _faces_to_show(die: Die) -> Sequence[str]:
+    return list(dict.fromkeys(die.sides))
+
+
+def _page(template: str, **values: object) -> str:
+    tray = rig().tray
+    has_camera = tray is not None and rig().table.scene.reader.state != "off"
+    return render_template(f"dice/{template}.html", tray=tray if has_camera else None, **values)
+
+
+@routes.get("/dice")
+def overview() -> str:
+    taught: dict[str, Sequence[str] | str] = {}
+    for die in DICE:
+        try:
+            taught[die.name] = list(rig().eyes.examples(die.name))
+        except RefusedError as error:
+            taught[die.name] = str(error)
+    return _page(
+        "overview", dice=[owned_die(die.name) for die in DICE], taught=taught, is_host=actor().is_host
+    )
+
+
+@routes.get("/dice/<name>/sides")
+def sides(name: str) -> str:
+    return _page("sides", die=owned_die(name), is_teaching="teach" in request.args)
+
+
+@routes.get("/dice/<name>/teach")
+def teach(name: str) -> str:
+    """The face to show is `face`, or the first. With `only`, no other follows it."""
+    require_host()
+    die = owned_die(name)
+    faces = _faces_to_show(die)
+    face = request.args.get("face", faces[0])
+    if face not in faces:
+        abort(404)
+    return _page("teach", die=die, faces=faces, face=face, is_only="only" in request.args)
+
+
+@routes.get("/dice/<name>/test")
+def test_throws(name: str) -> str:
+    require_host()
+    die = owned_die(name)
+    if tray := rig().tray:
+        tray.practise(name, afresh=True)
+    following = next(iter(DICE[[each.name for each in DICE].index(name) + 1 :]), None)
+    return _page("test", die=die, following=following, **_test_results(die))
+
+
+@routes.get("/dice/<name>/examples")
+def examples(name: str) -> str:
+    require_host()
+    die = owned_die(name)
+    return _page("examples", die=die, examples=rig().eyes.examples(name), faces=_faces_to_show(die))
+
+
+@routes.get("/camera")
+def aim() -> str:
+    require_host()
+    return _page("aim")
+
+
+@routes.post("/camera/look")
+def look() -> str:
+    """Polled by the pages that show the tray. While it is, throws are practice and no game sees them."""
+    require_host()
+    tray = rig().tray or abort(404)
+    name = request.args.get("die")
+    tray.practise(name and owned_die(name).name)
+    results = _test_results(owned_die(name)) if name and "test" in request.args else {}
+    return _page("look", sight=tray.sight(), reader=rig().table.scene.reader, **results)
+
+
+def _test_results(die: Die) -> dict[str, object]:
+    tray, eyes = rig().tray, rig().eyes
+    thrown = tray.practise(die.name) if tray else ()
+    untaught = [face for face in _faces_to_show(die) if face not in eyes.examples(die.name)]
+    verdict = judge(die, thrown, eyes.confusions(die.name), untaught, can_throw=tray is not None)
+    return {"tested": die, "thrown": thrown, "verdict": verdict}
+
+
+@routes.get("/dice/art/<name>/<face>.svg")
+def art(name: str, face: str) -> Response:
+    svg = rig().eyes.art(name, face) or abort(404)
+    return Response(svg, mimetype="image/svg+xml", headers={"Cache-Control": "private, max-age=86400"})
+
+
+@routes.get("/dice/<any(cubes, stickers):style>-<any(a4, letter):paper>.pdf")
+def printout(style: str, paper: str) -> Response:
+    sides = {die.name: owned_die(die.name).sides for die in DICE}
+    pdf = rig().eyes.printout(
+        sides, "cubes" if style == "cubes" else "stickers", "a4" if paper == "a4" else "letter"
+    )
+    return Response(pdf, mimetype="application/pdf")

@@ -1,0 +1,82 @@
+"""Every failure as a status and a message: JSON for the API, a page for the rest."""
+
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from pydantic import BaseModel, JsonValue
+from werkzeug.exceptions import HTTPException
+
+from companion.games import MalformedError
+from companion.store import StoreError
+from companion.table import Refusal, RefusedError
+
+from .access import GUESS_WINDOW_SECONDS, TooManyGuessesError
+
+_STATUS = {Refusal.MALFORMED: 400, Refusal.NOT_YOURS: 403, Refusal.UNKNOWN: 404, Refusal.NOT_SAVED: 503}
+_CONFLICT = 409
+
+
+class Problem(BaseModel):
+    """If `overridable`, `override` gets past it. `dropped` and `changes` come with `needs-confirmation`."""
+
+    code: str
+    message: str
+    overridable: bool | None = None
+    dropped: list[str] | None = None
+    changes: list[str] | None = None
+
+
+class ErrorBody(BaseModel):
+    error: Problem
+
+
+class HttpError(Exception):
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+        self.code = code
+
+
+def register(app: Flask) -> None:
+    app.register_error_handler(HttpError, lambda error: _answer(error.status, error.code, str(error)))
+    app.register_error_handler(MalformedError, lambda error: _answer(400, Refusal.MALFORMED, str(error)))
+    app.register_error_handler(StoreError, lambda error: _answer(503, Refusal.NOT_SAVED, str(error)))
+    app.register_error_handler(RefusedError, _refused)
+    app.register_error_handler(TooManyGuessesError, _too_many_guesses)
+    app.register_error_handler(HTTPException, _standard)
+
+
+def _refused(error: RefusedError) -> Response:
+    return _answer(_STATUS.get(error.code, _CONFLICT), error.code, str(error), **error.details)
+
+
+def _too_many_guesses(error: TooManyGuessesError) -> Response:
+    response = _answer(429, "too-many-guesses", "Too many wrong codes. Wait a minute, then try again.")
+    response.headers["Retry-After"] = str(GUESS_WINDOW_SECONDS)
+    return response
+
+
+def _standard(error: HTTPException) -> Response:
+    status = error.code or 500
+    code, message = {
+        400: (Refusal.MALFORMED, "The request is not well formed."),
+        404: (Refusal.UNKNOWN, "There is nothing at this address."),
+        405: ("wrong-method", f"This address does not take {request.method}."),
+        413: ("too-large", f"The request is too large: the limit is {request.max_content_length} bytes."),
+    }.get(status, ("fault", "The companion hit a fault. Its log has the details."))
+    response = _answer(status, code, message)
+    response.headers.update([header for header in error.get_headers() if header[0] == "Allow"])
+    return response
+
+
+def _answer(status: int, code: str, message: str, **details: JsonValue) -> Response:
+    if request.path.startswith("/api/"):
+        problem = Problem.model_validate({"code": code, "message": message, **details})
+        response = jsonify(ErrorBody(error=problem).model_dump(exclude_none=True))
+    elif status in (401, 429):
+        tried = request.endpoint == "joining.join"
+        response = make_response(render_template("join.html", problem=message if tried else None))
+    else:
+        response = make_response(render_template("error.html", message=message))
+    response.status_code = status
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response

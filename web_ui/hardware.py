@@ -1,0 +1,119 @@
+"""The rig itself: its checks, its buttons, the table card, the date and shutting down."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from flask import Blueprint, Response, g, render_template
+from flask.blueprints import BlueprintSetupState
+from pydantic import Field
+
+from companion.games import Input
+from companion.table import Legend
+
+from .errors import HttpError
+from .guard import require_host
+from .json_io import answer, body_as
+from .openapi import documented
+from .rig import Checks, Hardware, Sample, rig
+
+routes = Blueprint("hardware", __name__)
+
+# From 2025 to 2200. A phone that says otherwise has lost its own date.
+_EARLIEST_MS, _LATEST_MS = 1_735_689_600_000, 7_258_118_400_000
+
+
+class ButtonPress(Input):
+    """A tap, or a hold, on a button of the demo's panel."""
+
+    button: Literal["1", "2", "3", "4", "5", "6", "confirm", "undo"]
+    hold: bool = False
+
+
+class Moment(Input):
+    """The time now."""
+
+    unix_ms: int = Field(ge=_EARLIEST_MS, lt=_LATEST_MS)
+
+
+@routes.record
+def _tell_templates(setup: BlueprintSetupState) -> None:
+    """Globals, because the live region is also rendered outside any request."""
+    gate = setup.app.extensions["rig"].gate
+    setup.app.add_template_global(Legend.of, "legend_of")
+    setup.app.add_template_global(lambda: gate.is_host_wanted, "is_host_wanted")
+
+
+@routes.app_context_processor
+def _who_is_looking() -> dict[str, bool]:
+    visitor = g.get("actor")
+    return {"is_hosts_phone": bool(visitor and visitor.is_host)}
+
+
+def _hardware() -> Hardware:
+    if (hardware := rig().hardware) is None:
+        raise HttpError(409, "illegal", "The companion was started without its hardware.")
+    return hardware
+
+
+@routes.get("/rig")
+def rig_page() -> str:
+    require_host()
+    has_panel = any(device.state != "off" for device in rig().table.scene.devices)
+    return render_template("rig.html", hardware=_hardware(), checks=_hardware().checks(), has_panel=has_panel)
+
+
+@routes.get("/api/rig/checks")
+@documented(gives=Checks)
+def check_rig() -> Response:
+    """What `companion doctor` reports (host only)."""
+    require_host()
+    return answer(Checks(checks=list(_hardware().checks())))
+
+
+@routes.post("/api/rig/test")
+@documented(gives=Sample)
+def rehearse() -> Response:
+    """Light the lamps in turn and keep presses from the game, for three seconds more (host only)."""
+    require_host()
+    return answer(_hardware().rehearse())
+
+
+@routes.post("/api/rig/press")
+@documented(takes=ButtonPress, status=204)
+def press_demo_button() -> Response:
+    """Press a button of the demo's panel."""
+    press = body_as(ButtonPress)
+    if not _hardware().is_demo:
+        raise HttpError(409, "illegal", "Only the buttons of --demo can be pressed from afar.")
+    if press.button == "confirm" and press.hold:
+        require_host()  # it makes a host, which on a real rig takes a hand at the table
+    _hardware().press(press.button, is_hold=press.hold)
+    return Response(status=204)
+
+
+@routes.get("/api/rig/card.pdf")
+@documented(gives="application/pdf")
+def show_table_card() -> Response:
+    """The table card, to print (host only)."""
+    require_host()
+    return Response(_hardware().card(), mimetype="application/pdf")
+
+
+@routes.post("/api/rig/clock")
+@documented(takes=Moment, status=204)
+def set_clock() -> Response:
+    """Date new entries from this time, since an offline Pi has no clock (host only)."""
+    require_host()
+    rig().table.calendar.tell(datetime.fromtimestamp(body_as(Moment).unix_ms / 1000, UTC))
+    return Response(status=204)
+
+
+@routes.post("/api/rig/shutdown")
+@documented(status=204)
+def shut_down() -> Response:
+    """Shut the machine down, if the service was started with --allow-shutdown (host only)."""
+    require_host()
+    if not _hardware().can_shut_down:
+        raise HttpError(409, "illegal", "The companion was started without --allow-shutdown.")
+    _hardware().shut_down()
+    return Response(status=204)

@@ -1,0 +1,36 @@
+"""The part of the table page that changes."""
+
+from jinja2 import Environment
+
+from companion.table import Actor, GameView, Scene
+
+from .rig import Tray
+
+EVERYBODY = Actor()
+"""The shared screen holds no seat, whichever device shows it."""
+
+
+def render_live(
+    templates: Environment,
+    scene: Scene,
+    view: GameView | None,
+    actor: Actor,
+    tray: Tray | None,
+    *,
+    screen: bool = False,
+) -> str:
+    """For a phone or the shared screen. It needs no request, so it serves all who see the same."""
+    layout = "live/screen.html" if screen else "live/game.html"
+    name = f"games/{view.game}/live.html" if view and view.table else layout if view else "live/no-game.html"
+    return templates.get_template(name).render(
+        layout=layout,
+        screen=screen,
+        view=view,
+        me=next((player.seat for player in view.players if player.mine), None) if view else None,
+        is_host=actor.is_host,
+        reader=scene.reader,
+        devices=scene.devices,
+        scene=scene,
+        switches=scene.switches,
+        is_demo=tray is not None and tray.is_demo,
+    )

@@ -1,0 +1,72 @@
+"""The pages of the records: games, players, trophies and dice."""
+
+from flask import Blueprint, render_template, request
+
+from companion import records
+from companion.games import DICE
+
+from .guard import actor
+from .plot import plot
+from .rig import rig
+
+routes = Blueprint("records", __name__)
+
+_GAMES_PER_PAGE = 30
+
+
+@routes.get("/games")
+def games() -> str:
+    table = rig().table
+    skip = min(max(0, request.args.get("from", 0, type=int)), 2**31)
+    stored = table.archive.games(skip=skip, most=_GAMES_PER_PAGE + 1)
+    return render_template(
+        "records/games.html",
+        games=table.summaries(stored[:_GAMES_PER_PAGE]),
+        older=skip + _GAMES_PER_PAGE if stored[_GAMES_PER_PAGE:] else None,
+    )
+
+
+@routes.get("/games/<game>/story")
+def story(game: str) -> str:
+    table = rig().table
+    stored = table.archive.game(game)
+    return render_template(
+        "records/story.html",
+        view=table.view(game, actor()),
+        poster=records.poster(stored),
+        running=table.scene.running,
+        plots=[plot(chart) for chart in records.charts(stored, table.archive.gauges(game))],
+        bg_stats=records.bg_stats_link(stored),
+        is_host=actor().is_host,
+    )
+
+
+@routes.get("/players")
+def players() -> str:
+    archive = rig().table.archive
+    return render_template("records/players.html", tallies=records.tallies(archive.games(), archive.roster()))
+
+
+@routes.get("/players/<int:number>")
+def player(number: int) -> str:
+    archive = rig().table.archive
+    found = archive.player(number)
+    return render_template(
+        "records/player.html",
+        person=found,
+        career=records.career(archive.games(), found),
+        others=[each for each in archive.roster() if each != found] if actor().is_host else [],
+    )
+
+
+@routes.get("/cabinet")
+def cabinet() -> str:
+    return render_template("records/cabinet.html", cabinet=records.cabinet(rig().table.archive.games()))
+
+
+@routes.get("/dice/record")
+def dice() -> str:
+    table = rig().table
+    stored = table.archive.games()
+    found = [records.dice_record(stored, table.scene.as_owned(die)) for die in DICE]
+    return render_template("records/dice.html", records=found)

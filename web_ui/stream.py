@@ -1,0 +1,147 @@
+"""Server-Sent Events: JSON for scripts, and rendered HTML for the table page."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+
+from flask import Blueprint, Response, current_app, request
+from jinja2 import Environment
+from pydantic_core import to_json
+
+from companion.table import Actor, Scene, ThrowView
+
+from .guard import actor, still_admitted
+from .live_region import EVERYBODY, render_live
+from .openapi import documented
+from .rig import Rig
+
+routes = Blueprint("stream", __name__)
+
+_MOST_STREAMS = 64  # past this the oldest is ended: a phone that is still there reconnects by itself
+MOST_STREAM_THREADS = 80  # each stream holds one of the server's threads, and an ended one for a moment more
+_CHECK_SECONDS = 0.5  # how soon a closed connection frees its thread
+_HEARTBEAT_SECONDS = 3  # a phone that misses two knows that it is cut off
+_RETRY = b"retry: 1500\n\n"
+
+_Teller = Callable[[Scene], Iterable[bytes]]
+
+
+def _event(name: str, data: str) -> bytes:
+    return f"event: {name}\ndata: {data}\n\n".encode()
+
+
+class Streams:
+    """Counts the open streams, and builds each event once for all who see the same."""
+
+    def __init__(self, rig: Rig, templates: Environment) -> None:
+        self._rig = rig
+        self._templates = templates
+        self._places = threading.BoundedSemaphore(MOST_STREAM_THREADS)
+        self._newest: list[object] = []
+        self._built: dict[Hashable, tuple[int, bytes]] = {}
+        self._lock = threading.Lock()
+
+    def json_teller(self, viewer: Actor) -> _Teller:
+        told: dict[str, bytes] = {}
+        throws: list[ThrowView] | None = None
+
+        def build(scene: Scene) -> bytes:
+            view = scene.view(viewer)
+            return _event("view", view.model_dump_json() if view else "null")
+
+        def tell(scene: Scene) -> Iterator[bytes]:
+            nonlocal throws
+            status = to_json(
+                {"reader": scene.reader, "devices": scene.devices, "dice": scene.switches}
+            ).decode()
+            events = {"view": self._once("view", scene, viewer, build), "status": _event("status", status)}
+            yield from (event for name, event in events.items() if told.get(name) != event)
+            told.update(events)
+            # A new listener hears only of the throws that are still pending, so no cue plays twice.
+            known = (
+                [t for t in scene.throws() if t.state in ("applied", "dropped")] if throws is None else throws
+            )
+            throws = scene.throws()
+            yield from (_event("throw", throw.model_dump_json()) for throw in throws if throw not in known)
+
+        return tell
+
+    def html_teller(self, viewer: Actor, *, screen: bool) -> _Teller:
+        def build(scene: Scene) -> bytes:
+            html = render_live(
+                self._templates, scene, scene.view(viewer), viewer, self._rig.tray, screen=screen
+            )
+            return _event("page", json.dumps(html))
+
+        return lambda scene: [self._once("screen" if screen else "page", scene, viewer, build)]
+
+    def follow(self, tell: _Teller, is_wanted: Callable[[], bool]) -> Iterator[bytes]:
+        """With no thread to spare, a stream ends after the present state, and its retries make it a poll."""
+        scene = self._rig.table.scene
+        with self._place() as has_place:
+            yield _RETRY + b"".join(tell(scene))
+            last_sent = time.monotonic()
+            while (
+                has_place()
+                and (newest := self._rig.table.wait(scene.version, _CHECK_SECONDS))
+                and is_wanted()
+            ):
+                events = b"".join(tell(newest)) if newest is not scene else b""
+                scene = newest
+                if events or time.monotonic() - last_sent >= _HEARTBEAT_SECONDS:
+                    yield events or _event("heartbeat", "{}")
+                    last_sent = time.monotonic()
+
+    @contextmanager
+    def _place(self) -> Iterator[Callable[[], bool]]:
+        """Gives a check of whether this stream may go on."""
+        if not self._places.acquire(blocking=False):
+            yield lambda: False
+            return
+        ticket = object()
+        with self._lock:
+            self._newest = [*self._newest, ticket][-_MOST_STREAMS:]
+        try:
+            yield lambda: ticket in self._newest
+        finally:
+            with self._lock:
+                self._newest = [other for other in self._newest if other is not ticket]
+            self._places.release()
+
+    def _once(self, kind: str, scene: Scene, viewer: Actor, build: Callable[[Scene], bytes]) -> bytes:
+        key = (kind, scene.standpoint(viewer))
+        with self._lock:
+            if key not in self._built or self._built[key][0] != scene.version:
+                self._built[key] = (scene.version, build(scene))
+            return self._built[key][1]
+
+
+@routes.get("/api/events")
+@documented(gives="text/event-stream")
+def follow_events() -> Response:
+    """`view`, `throw`, `status` and `heartbeat` events of the current game."""
+    return _respond(_streams().json_teller(actor()))
+
+
+@routes.get("/live")
+def follow_page() -> Response:
+    return _respond(_streams().html_teller(actor(), screen=False))
+
+
+@routes.get("/screen/live")
+def follow_screen() -> Response:
+    return _respond(_streams().html_teller(EVERYBODY, screen=True))
+
+
+def _streams() -> Streams:
+    streams: Streams = current_app.extensions["streams"]
+    return streams
+
+
+def _respond(tell: _Teller) -> Response:
+    has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+    is_admitted = still_admitted()
+    events = _streams().follow(tell, lambda: is_admitted() and not has_left())
+    return Response(events, mimetype="text/event-stream")
