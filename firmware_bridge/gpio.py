@@ -55,20 +55,26 @@ class _Switch:
 
 class GpioPanel(Panel):
     """Wire each button from its pin to ground, each LED from its pin through 330 Ω to ground, and a passive
-    piezo buzzer likewise. `factory` is a gpiozero pin factory; left out, it is the Pi's own.
+    piezo buzzer likewise. `factory` is a gpiozero pin factory; left out, it is the Pi's own, if the
+    file `model` says that this is a Pi.
     """
 
     description = "The Pi’s buttons are ready."
 
     def __init__(
-        self, settings: GpioSettings, *, factory: Any = None, clock: Callable[[], float] = time.monotonic
+        self,
+        settings: GpioSettings,
+        *,
+        factory: Any = None,
+        clock: Callable[[], float] = time.monotonic,
+        model: Path = _MODEL,
     ) -> None:
         self._clock = clock
         self._lights = Lights()
         self._notes: list[tuple[int, float]] = []  # hertz, and the time at which each ends
         self._hertz = 0
         with ExitStack() as parts:
-            factory = factory or _own_factory(settings.chip, parts)
+            factory = factory or _own_factory(model, settings.chip, parts)
 
             def claim(kind: Any, name: str, **options: object) -> Any:
                 pin = settings.pins[name]
@@ -125,13 +131,13 @@ class GpioPanel(Panel):
             self._hertz = hertz
 
 
-def _own_factory(chip: int | None, parts: ExitStack) -> Any:
+def _own_factory(model: Path, chip: int | None, parts: ExitStack) -> Any:
     """lgpio by name: gpiozero's fallbacks do not work on a Pi 5, and would hide why lgpio did not."""
     if "GPIOZERO_PIN_FACTORY" in os.environ:
         with _as_device_error("The pin factory in GPIOZERO_PIN_FACTORY cannot be used"):
             gpiozero.Device.ensure_pin_factory()
         return gpiozero.Device.pin_factory
-    if not (_MODEL.exists() and b"Raspberry Pi" in _MODEL.read_bytes()):
+    if not (model.exists() and b"Raspberry Pi" in model.read_bytes()):
         raise DeviceError("This machine is not a Raspberry Pi, so it has no pins.", is_absent=True)
     try:
         from gpiozero.pins.lgpio import LGPIOFactory

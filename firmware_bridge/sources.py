@@ -30,26 +30,31 @@ _ONE_THREAD = (cv2.CAP_PROP_N_THREADS, 1)
 
 
 def open_camera(
-    source: str, settings: CameraSettings = _AUTOMATIC, *, clock: _Clock = time.monotonic
+    source: str,
+    settings: CameraSettings = _AUTOMATIC,
+    *,
+    clock: _Clock = time.monotonic,
+    devices: Path = _DEVICES,
 ) -> Camera:
     """Open "pi" (a camera module), a USB camera's number or path, a video file, a URL, or "auto".
 
     "auto" is the first camera that gives a picture: a camera module, or else a USB camera.
+    `devices` is the folder in which the system lists those.
     """
     _silence_libraries()
     if source == "auto":
-        return _first_camera(settings, clock)
+        return _first_camera(devices, settings, clock)
     if source == "pi":
         return open_pi_camera(settings, clock)
     if re.fullmatch("[0-9]+", source):
-        return _device(_DEVICES / f"video{source}", settings, clock)
+        return _device(devices / f"video{source}", settings, clock)
     if "://" in source:
         return _stream(source, clock)
     if not source:
         raise CameraError("No camera was named. Give auto, a device, a video file or a stream's address.")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises for an unknown user
     try:
-        is_device = path.is_char_device() or path.is_relative_to(_DEVICES)
+        is_device = path.is_char_device() or path.is_relative_to(devices)
         return _device(path, settings, clock) if is_device else _file(path)
     except OSError as error:
         raise CameraError(f"{path} cannot be opened: {error.strerror}.") from None
@@ -63,12 +68,12 @@ def _silence_libraries() -> None:
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)
 
 
-def _first_camera(settings: CameraSettings, clock: _Clock) -> Camera:
+def _first_camera(devices: Path, settings: CameraSettings, clock: _Clock) -> Camera:
     try:
         return open_pi_camera(settings, clock)
     except CameraError as error:
         module_problem = error
-    found = (path for path in _DEVICES.glob("video[0-9]*") if not _is_part_of_the_board(path))
+    found = (path for path in devices.glob("video[0-9]*") if not _is_part_of_the_board(path))
     paths = sorted(found, key=lambda path: (len(path.name), path.name))
     for path in paths:
         with suppress(CameraError):  # a webcam has a second node that gives no pictures

@@ -16,7 +16,7 @@ import cv2
 from playwright.sync_api import sync_playwright
 
 from tests.support.chromium import launch
-from tests.support.service import Service, wait_for
+from tests.support.service import ServiceProcess, wait_for
 from vision_models import DemoTray
 
 _GAME = "carnival-of-monsters"
@@ -28,8 +28,8 @@ _STORED_PLAYERS = 30
 
 
 @contextmanager
-def _drafting(*options: str) -> Iterator[Service]:
-    with tempfile.TemporaryDirectory() as folder, Service(Path(folder), *options) as service:
+def _drafting(*options: str) -> Iterator[ServiceProcess]:
+    with tempfile.TemporaryDirectory() as folder, ServiceProcess(Path(folder), *options) as service:
         service.start_game(_GAME, _NAMES, money="bank")
         service.act("reveal", card="aerie")
         yield service
@@ -124,7 +124,7 @@ def records() -> str:
             "/cabinet",
             "/dice/record",
         ]
-        with Service(service.folder) as again:
+        with ServiceProcess(service.folder) as again:
             times = {
                 page: max(_milliseconds(partial(_fetch, again, page)) for _ in range(5)) for page in pages
             }
@@ -132,7 +132,7 @@ def records() -> str:
     return f"With {_STORED_GAMES:,} games: {answers}. Start-up {full:.0f} ms ({empty:.0f} with none)."
 
 
-def _fetch(service: Service, page: str) -> None:
+def _fetch(service: ServiceProcess, page: str) -> None:
     with service.open("GET", page) as response:
         if response.status != 200 or not response.read():
             raise click.ClickException(f"{page} gave {response.status}.")
@@ -142,13 +142,13 @@ def _start_up(folder: Path) -> float:
     times = []
     for _ in range(5):
         began = time.perf_counter()
-        with Service(folder) as service:
+        with ServiceProcess(folder) as service:
             _fetch(service, "/")
             times.append(1000 * (time.perf_counter() - began))
     return statistics.median(times)
 
 
-def _finish(service: Service) -> None:
+def _finish(service: ServiceProcess) -> None:
     """A game of 106 entries."""
     for season, card in enumerate(["", "caves", "depths", "darklands"]):
         if card:

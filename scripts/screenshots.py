@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
 from tests.support.chromium import launch
-from tests.support.service import HOST_KEY, Service
+from tests.support.service import HOST_KEY, ServiceProcess
 
 _FOLDER = Path(__file__).parents[1] / "docs/pictures"
 _NAMES = ["Ada", "Ben", "Cleo"]
@@ -19,7 +19,7 @@ _GAP = 24  # pixels between phones
 
 
 def _shoot(
-    browser: Browser, service: Service, path: str = "/", size: tuple[int, int] = _PHONE
+    browser: Browser, service: ServiceProcess, path: str = "/", size: tuple[int, int] = _PHONE
 ) -> Image.Image:
     page = browser.new_page(
         viewport={"width": size[0], "height": size[1]}, color_scheme="dark", reduced_motion="reduce"
@@ -42,7 +42,7 @@ def _save(name: str, pictures: Sequence[Image.Image]) -> None:
     sheet.save(_FOLDER / f"{name}.webp", quality=88)
 
 
-def _to_a_fine(service: Service) -> None:
+def _to_a_fine(service: ServiceProcess) -> None:
     service.start_game("carnival-of-monsters", _NAMES)
     for card, danger in [("aerie", [1, 2, 0]), ("depths", [5, 1, 2])]:
         service.act("reveal", card=card)
@@ -57,7 +57,7 @@ def _to_a_fine(service: Service) -> None:
     service.act("holdings", seat=0, crowns=2)
 
 
-def _to_the_result(service: Service) -> None:
+def _to_the_result(service: ServiceProcess) -> None:
     for card, winner in [("caves", 0), ("danger", 2), (None, 1)]:
         service.act("end-check")
         service.act("trophy", winner=winner)
@@ -71,7 +71,7 @@ def _to_the_result(service: Service) -> None:
     service.act("finish")
 
 
-def _to_dusk(service: Service) -> None:
+def _to_dusk(service: ServiceProcess) -> None:
     copy = {"dusk": 6, "steps_to_angry": 2, "steps_to_happy": 3, "doors": 6}
     service.start_game("carnival-of-souls", _NAMES, my_copy=copy)
     service.post("/api/dice/fate/sides", {"sides": service.view()["dice"][1]["sides"]})
@@ -85,7 +85,7 @@ def main() -> None:
     _FOLDER.mkdir(exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as folder,
-        Service(Path(folder)) as service,
+        ServiceProcess(Path(folder)) as service,
         sync_playwright() as playwright,
     ):
         browser = launch(playwright)

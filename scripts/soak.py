@@ -12,7 +12,7 @@ from random import Random
 
 import click
 
-from tests.support.service import Service, wait_for
+from tests.support.service import ServiceProcess, wait_for
 
 _GAME, _NAMES = "carnival-of-monsters", ["Ada", "Ben"]
 _KILLS, _TEARS, _PHONES, _ROUNDS, _THROWS = 200, 20, 50, 100, 1000
@@ -24,7 +24,7 @@ def _require(condition: object, fault: str) -> None:
         raise click.ClickException(fault)
 
 
-def _note(service: Service, game: str) -> tuple[int, str]:
+def _note(service: ServiceProcess, game: str) -> tuple[int, str]:
     """The status of a new note, and its text."""
     text = uuid.uuid4().hex
     return service.call("POST", f"/api/games/{game}/actions", {"id": text, "type": "note", "text": text})[
@@ -32,7 +32,7 @@ def _note(service: Service, game: str) -> tuple[int, str]:
     ], text
 
 
-def _notes(service: Service, game: str) -> set[str]:
+def _notes(service: ServiceProcess, game: str) -> set[str]:
     return {
         entry["text"] for entry in service.get(f"/api/games/{game}/log")["entries"] if entry["type"] == "note"
     }
@@ -42,13 +42,13 @@ def kills(folder: Path) -> str:
     """Three clients write as fast as they can, and the process is killed at a random moment."""
     saved: dict[str, set[str]] = {}
 
-    def write(service: Service) -> None:
+    def write(service: ServiceProcess) -> None:
         with suppress(OSError, http.client.HTTPException, ValueError):
             while (answer := _note(service, service.game))[0] == 200:
                 saved[service.game].add(answer[1])
 
     for _ in range(_KILLS):
-        with Service(folder) as service:
+        with ServiceProcess(folder) as service:
             saved[service.start_game(_GAME, _NAMES)["id"]] = set()
             writers = [threading.Thread(target=write, args=[service]) for _ in range(3)]
             for writer in writers:
@@ -57,7 +57,7 @@ def kills(folder: Path) -> str:
             service.stop(kill=True)
             for writer in writers:
                 writer.join()
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         lost = sum(len(texts - _notes(service, game)) for game, texts in saved.items())
     _require(not lost, f"{lost} acknowledged actions were lost.")
     return f"{_KILLS} kills: none of {sum(map(len, saved.values())):,} acknowledged actions was lost."
@@ -65,7 +65,7 @@ def kills(folder: Path) -> str:
 
 def full_disk(folder: Path) -> str:
     """The kernel refuses to let the process's files grow, as on a full disk, and then lets them again."""
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         game, answers = service.start_game(_GAME, _NAMES)["id"], []
         for _ in range(10):
             size = (folder / "companion.db-wal").stat().st_size + _chance.randrange(50_000)
@@ -80,7 +80,7 @@ def full_disk(folder: Path) -> str:
         )
         _require(_notes(service, game) == saved, "The game shows other actions than the acknowledged ones.")
         service.stop(kill=True)
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         _require(_notes(service, game) == saved, "The disk has other actions than the acknowledged ones.")
     return (
         f"Full disk: {len(answers) - len(saved)} actions refused as not saved, the other {len(saved)} kept."
@@ -89,7 +89,7 @@ def full_disk(folder: Path) -> str:
 
 def torn_database(folder: Path) -> str:
     """The file is cut short, or one of its pages overwritten, at a random place."""
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         game = service.start_game(_GAME, _NAMES)["id"]
         saved = {_note(service, game)[1] for _ in range(300)}
         with service.open("GET", "/api/backup") as response:
@@ -100,7 +100,7 @@ def torn_database(folder: Path) -> str:
         (folder / "companion.db").write_bytes(
             whole[:place] + (b"\xff" * 4096 + whole[place + 4096 :] if tear % 2 else b"")
         )
-        with Service(folder) as service:
+        with ServiceProcess(folder) as service:
             time.sleep(0.5)  # the whole file is read in the background
             with service.open("GET", "/data") as page:
                 _require(b"were damaged" in page.read(), f"A tear at byte {place} was not named.")
@@ -112,7 +112,7 @@ def torn_database(folder: Path) -> str:
 
 def phones(folder: Path) -> str:
     """Before each action five phones vanish without closing their streams, and come back."""
-    with Service(folder) as service, ExitStack() as sockets:
+    with ServiceProcess(folder) as service, ExitStack() as sockets:
         game = service.start_game(_GAME, _NAMES)["id"]
         joined = [service.join() for _ in range(_PHONES)]
         streams = [sockets.enter_context(service.listen(headers=phone)) for phone in joined]
@@ -138,7 +138,7 @@ def phones(folder: Path) -> str:
 def throws(folder: Path) -> str:
     """The demo's tray throws in real time, through the tracker, with a new game every 50 throws."""
     marks, asked = [], 0
-    with Service(folder, "--demo") as service:
+    with ServiceProcess(folder, "--demo") as service:
         for number in range(_THROWS):
             if number % 50 == 0:
                 service.start_game(_GAME, _NAMES)

@@ -1,13 +1,14 @@
 import os
+from contextlib import closing
 from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from companion.store import Pictures, Store
-from companion.table import Table
+from companion.service import Service, Settings
 from tests.support.clock import Clock
-from tests.support.service import Service
+from tests.support.service import ServiceProcess
+from tests.support.site import ADDRESS, Site
 
 settings.register_profile(
     "seeded",
@@ -41,14 +42,26 @@ def clock():
 
 
 @pytest.fixture
-def store(tmp_path):
-    with Store(tmp_path) as store:
-        yield store
+def service(tmp_path, clock):
+    """In the test's own process, with no device, and with nothing started."""
+    settings = Settings(camera={"source": "none"}, gpio={"enabled": False}, box={"port": "none"})
+    with closing(Service(tmp_path, settings, address=lambda: ADDRESS, clock=clock)) as service:
+        yield service
 
 
 @pytest.fixture
-def table(store, tmp_path, clock):
-    return Table(store, Pictures(tmp_path), clock=clock)
+def store(service):
+    return service.store
+
+
+@pytest.fixture
+def table(service):
+    return service.table
+
+
+@pytest.fixture
+def site(service):
+    return Site(service)
 
 
 @pytest.fixture
@@ -57,7 +70,7 @@ def serve(tmp_path):
     services = []
 
     def start(*options, **keywords):
-        services.append(Service(tmp_path / "data", *options, **keywords))
+        services.append(ServiceProcess(tmp_path / "data", *options, **keywords))
         return services[-1]
 
     yield start

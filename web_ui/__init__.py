@@ -1,11 +1,16 @@
 """The phone pages and the JSON API."""
 
-from .access import Gate
+from companion.games.dice import face_name
+from companion.service.access import Gate
+from companion.service.camera import Sight
+from companion.service.diagnostics import Check, Checks
+from companion.service.panel_selftest import Sample
+from companion.service.practice import Trial
+
 from .app import create_app
+from .compat import Rig
 from .errors import ErrorBody
-from .rig import Check, Checks, Rig, Sample, Sight, Trial
 from .server import Server
-from .teaching_verdict import face_name
 
 __all__ = [
     "Check",

@@ -14,10 +14,10 @@ from companion.table import (
     SeatChange,
 )
 
+from .current import service
 from .guard import actor
 from .json_io import answer, body, body_as
 from .openapi import ANY_ACTION, document, documented
-from .rig import rig
 
 routes = Blueprint("api", __name__, url_prefix="/api")
 
@@ -43,9 +43,9 @@ class Log(BaseModel):
 @documented(gives=Health, needs_code=False)
 def health() -> Response:
     """Whether the service is up, and the state of its camera and of each other device."""
-    scene = rig().table.scene
-    devices = {device.name: device.state for device in scene.devices}
-    return answer(Health(version=_VERSION, reader=scene.reader.state, devices=devices))
+    state = service().table.state
+    devices = {device.name: device.state for device in state.devices}
+    return answer(Health(version=_VERSION, reader=state.reader.state, devices=devices))
 
 
 @routes.get("/openapi.json")
@@ -59,7 +59,7 @@ def openapi() -> Response:
 @documented(takes=NewGame, gives=GameView, status=201)
 def create_game() -> Response:
     """Start a game."""
-    view = rig().table.create(body_as(NewGame), actor())
+    view = service().table.create(body_as(NewGame), actor())
     response = answer(view, 201)
     response.location = f"/api/games/{view.id}"
     return response
@@ -69,7 +69,7 @@ def create_game() -> Response:
 @documented(gives=Games)
 def list_games() -> Response:
     """The games, newest first."""
-    table = rig().table
+    table = service().table
     return answer(Games(games=table.summaries(table.archive.games())))
 
 
@@ -77,32 +77,32 @@ def list_games() -> Response:
 @documented(gives=GameView)
 def show_game(game: str) -> Response:
     """The view of a game."""
-    return answer(rig().table.view(game, actor()))
+    return answer(service().table.view(game, actor()))
 
 
 @routes.post("/games/<game>/actions")
 @documented(takes=ANY_ACTION, gives=GameView)
 def submit_action(game: str) -> Response:
     """Carry out an action. It is on the disk before the answer is sent."""
-    return answer(rig().table.submit(game, body(), actor()))
+    return answer(service().table.submit(game, body(), actor()))
 
 
 @routes.get("/games/<game>/log")
 @documented(gives=Log)
 def show_log(game: str) -> Response:
     """Every entry of a game, oldest first."""
-    return answer(Log(entries=rig().table.log(game, actor())))
+    return answer(Log(entries=service().table.log(game, actor())))
 
 
 @routes.post("/games/<game>/resume")
 @documented(gives=GameView)
 def resume_game(game: str) -> Response:
     """Make a game the current one."""
-    return answer(rig().table.resume(game, actor()))
+    return answer(service().table.resume(game, actor()))
 
 
 @routes.post("/games/<game>/seats/<int:seat>")
 @documented(takes=SeatChange, gives=GameView)
 def change_seat(game: str, seat: int) -> Response:
     """Take, free, ask for or hand over a seat."""
-    return answer(rig().table.change_seat(game, seat, body_as(SeatChange), actor()))
+    return answer(service().table.change_seat(game, seat, body_as(SeatChange), actor()))

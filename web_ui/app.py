@@ -3,6 +3,8 @@
 from flask import Flask, Response, request
 
 from companion.games import GAMES
+from companion.games.dice import face_name
+from companion.service import Service
 
 from . import (
     api,
@@ -18,8 +20,7 @@ from . import (
     record_pages,
     stream,
 )
-from .rig import Rig
-from .teaching_verdict import face_name
+from .compat import Rig
 from .templating import Templates, quick_json
 
 _ROUTES = (
@@ -46,13 +47,15 @@ _HEADERS = {
 }
 
 
-def create_app(rig: Rig) -> Flask:
+def create_app(rig: Service | Rig) -> Flask:
+    """The pages and the API of a `Service`."""
+    service = rig.as_service() if isinstance(rig, Rig) else rig
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
     app.jinja_environment = Templates
     app.jinja_env.policies["json.dumps_function"] = quick_json
-    app.extensions["rig"] = rig
-    app.extensions["streams"] = stream.Streams(rig, app.jinja_env)
+    app.extensions["service"] = service
+    app.extensions["streams"] = stream.Streams(service, app.jinja_env)
     app.jinja_env.globals["known_games"] = GAMES
     app.add_template_filter(face_name)
     app.before_request(guard.admit)

@@ -8,10 +8,10 @@ from companion.records import as_csv, as_json
 from companion.store import StoredGame, StoredPlayer
 from companion.table import Again, GameView, Renaming
 
+from .current import service
 from .guard import actor, require_host
 from .json_io import answer, body_as
 from .openapi import documented
-from .rig import rig
 
 routes = Blueprint("archive_api", __name__, url_prefix="/api")
 
@@ -51,14 +51,14 @@ class Players(BaseModel):
 @documented(takes=Again, gives=GameView, status=201)
 def play_again(game: str) -> Response:
     """Start a game for the same group."""
-    return answer(rig().table.again(game, body_as(Again), actor()), 201)
+    return answer(service().table.again(game, body_as(Again), actor()), 201)
 
 
 @routes.post("/games/<game>/park")
 @documented(takes=Parking, status=204)
 def park_game(game: str) -> Response:
     """Take a game off the table."""
-    rig().table.archive.park(game, abandon=body_as(Parking).abandon)
+    service().table.archive.park(game, abandon=body_as(Parking).abandon)
     return Response(status=204)
 
 
@@ -66,7 +66,7 @@ def park_game(game: str) -> Response:
 @documented(takes=Practice, status=204)
 def mark_practice(game: str) -> Response:
     """Say whether a game is practice."""
-    rig().table.archive.mark_practice(game, practice=body_as(Practice).practice)
+    service().table.archive.mark_practice(game, practice=body_as(Practice).practice)
     return Response(status=204)
 
 
@@ -75,7 +75,7 @@ def mark_practice(game: str) -> Response:
 def delete_game(game: str) -> Response:
     """Delete a game and its pictures (host only)."""
     require_host()
-    rig().table.archive.delete(game)
+    service().table.archive.delete(game)
     return Response(status=204)
 
 
@@ -83,14 +83,14 @@ def delete_game(game: str) -> Response:
 @documented(gives=Players)
 def list_players() -> Response:
     """All who have played, the most recent first."""
-    return answer(Players(players=list(map(Player.of, rig().table.archive.roster()))))
+    return answer(Players(players=list(map(Player.of, service().table.archive.roster()))))
 
 
 @routes.post("/players/<int:player>/rename")
 @documented(takes=Renaming, gives=Player)
 def rename_player(player: int) -> Response:
     """Rename a player in every game."""
-    return answer(Player.of(rig().table.archive.rename(player, body_as(Renaming))))
+    return answer(Player.of(service().table.archive.rename(player, body_as(Renaming))))
 
 
 @routes.post("/players/<int:player>/merge")
@@ -98,7 +98,7 @@ def rename_player(player: int) -> Response:
 def merge_players(player: int) -> Response:
     """Make two players one (host only)."""
     require_host()
-    return answer(Player.of(rig().table.archive.merge(player, body_as(Merging).into)))
+    return answer(Player.of(service().table.archive.merge(player, body_as(Merging).into)))
 
 
 @routes.get("/export.csv")
@@ -112,16 +112,16 @@ def export_csv() -> Response:
 @documented(gives="application/json", texts=("game",))
 def export_json() -> Response:
     """Every game, or one, with its timeline."""
-    pieces = as_json(_chosen_games(), rig().table.archive)
+    pieces = as_json(_chosen_games(), service().table.archive)
     return attachment(Response(pieces, mimetype="application/json"), "games.json")
 
 
 def attachment(response: Response, name: str) -> Response:
-    dated = f"carnival-{rig().table.calendar.now()[:10]}-{name}"
+    dated = f"carnival-{service().table.calendar.now()[:10]}-{name}"
     response.headers.set("Content-Disposition", "attachment", filename=dated)
     return response
 
 
 def _chosen_games() -> list[StoredGame]:
-    archive, chosen = rig().table.archive, request.args.get("game")
+    archive, chosen = service().table.archive, request.args.get("game")
     return [archive.game(chosen)] if chosen else archive.games()

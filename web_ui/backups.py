@@ -6,11 +6,11 @@ from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
 from .archive_api import attachment
+from .current import service
 from .errors import HttpError
 from .guard import actor, require_host
 from .json_io import answer
 from .openapi import documented
-from .rig import rig
 from .server import LARGEST_BODY
 
 routes = Blueprint("backups", __name__)
@@ -25,7 +25,7 @@ class Restored(BaseModel):
 
 @routes.get("/data")
 def page() -> str:
-    is_host, backups = actor().is_host, rig().backups
+    is_host, backups = actor().is_host, service().backups
     return render_template(
         "records/data.html",
         is_host=is_host,
@@ -42,7 +42,7 @@ def download_backup() -> Response:
     """The games, the players, the taught dice and the settings, as they are now (host only)."""
     require_host()
     file = io.BytesIO()
-    rig().backups.write(file)
+    service().backups.write(file)
     return attachment(Response(file.getvalue(), mimetype="application/zip"), "backup.zip")
 
 
@@ -60,7 +60,7 @@ def restore_upload() -> Response:
 def restore_kept(number: int) -> Response:
     """The same, from one of the backups that the companion has kept (host only)."""
     require_host()
-    backup = next((each for each in rig().backups.kept() if each.number == number), None)
+    backup = next((each for each in service().backups.kept() if each.number == number), None)
     if backup is None:
         raise HttpError(404, "unknown", f"There is no backup {number}. Only the last few are kept.")
     return _restore(backup.path.read_bytes())
@@ -71,11 +71,11 @@ def restore_kept(number: int) -> Response:
 def accept_damage() -> Response:
     """Go on after damage to the database without restoring a backup (host only)."""
     require_host()
-    rig().backups.accept_damage()
+    service().backups.accept_damage()
     return Response(status=204)
 
 
 def _restore(backup: bytes) -> Response:
-    table = rig().table
-    replaced = table.restore(rig().backups, io.BytesIO(backup))
+    table = service().table
+    replaced = table.restore(service().backups, io.BytesIO(backup))
     return answer(Restored(games=len(table.archive.games()), replaced=replaced.name))

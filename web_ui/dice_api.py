@@ -7,13 +7,14 @@ from flask import Blueprint, Response, request
 from pydantic import Field, model_validator
 
 from companion.games import DICE, Die, Input, MalformedError, echo
+from companion.service.camera import CameraWorker
 from companion.table import DiceSwitches, Settlement, Sides, ThrowView
 
+from .current import service
 from .errors import HttpError
 from .guard import actor, require_host
 from .json_io import answer, body_as
 from .openapi import documented
-from .rig import Tray, rig
 from .server import LARGEST_BODY
 
 routes = Blueprint("dice_api", __name__, url_prefix="/api")
@@ -58,7 +59,7 @@ class Forgetting(Input):
 
 
 def owned_die(name: str) -> Die:
-    return rig().table.scene.die(name)
+    return service().table.state.die(name)
 
 
 def known_face(die: Die, face: str) -> str:
@@ -67,8 +68,8 @@ def known_face(die: Die, face: str) -> str:
     return face
 
 
-def _tray() -> Tray:
-    if (tray := rig().tray) is None:
+def _tray() -> CameraWorker:
+    if (tray := service().camera) is None:
         raise HttpError(409, "illegal", "The companion was started without a camera.")
     return tray
 
@@ -88,31 +89,31 @@ def _jpeg(data: bytes | None, missing: str) -> Response:
 @documented(takes=Settlement, gives=ThrowView)
 def settle_throw(throw: str) -> Response:
     """Settle a throw that the camera has asked about."""
-    return answer(rig().table.settle(throw, body_as(Settlement), actor()))
+    return answer(service().table.settle(throw, body_as(Settlement), actor()))
 
 
 @routes.post("/throws")
 @documented(takes="image/*", gives=ThrowView)
 def throw_by_photo() -> Response:
     """Read a photo of the dice, and route it like a throw that the camera saw."""
-    table = rig().table
-    scene = table.scene
-    dice, picture = rig().eyes.read(_photo(), [die.name for die in scene.dice])
-    return answer(table.throw(dice, picture=picture, prompt=scene.prompt))
+    table = service().table
+    state = table.state
+    dice, picture = service().dice.read(_photo(), [die.name for die in state.dice])
+    return answer(table.throw(dice, picture=picture, prompt=state.prompt))
 
 
 @routes.post("/dice-switches")
 @documented(takes=DiceSwitches, gives=DiceSwitches)
 def switch_dice() -> Response:
     """Pause the dice, or have throws confirmed, in the current game."""
-    return answer(rig().table.switch_dice(body_as(DiceSwitches), actor()))
+    return answer(service().table.switch_dice(body_as(DiceSwitches), actor()))
 
 
 @routes.get("/pictures/<picture>")
 @documented(gives="image/jpeg")
 def show_picture(picture: str) -> Response:
     """The picture of a throw or a roll."""
-    jpeg = rig().table.pictures.get(picture)
+    jpeg = service().table.pictures.get(picture)
     return _jpeg(jpeg, "There is no such picture. The oldest are deleted to save space.")
 
 
@@ -120,8 +121,10 @@ def show_picture(picture: str) -> Response:
 @documented(gives="image/jpeg")
 def show_tray() -> Response:
     """What the camera sees now."""
-    tray = rig().tray
-    return _jpeg(tray.picture() if tray else None, f"There is no picture. {rig().table.scene.reader.message}")
+    tray = service().camera
+    return _jpeg(
+        tray.picture() if tray else None, f"There is no picture. {service().table.state.reader.message}"
+    )
 
 
 @routes.post("/tray/area")
@@ -138,7 +141,7 @@ def set_tray_area() -> Response:
 @documented(takes=Toss, status=204)
 def toss_demo_dice() -> Response:
     """Throw dice in the demo's tray."""
-    toss, awaited = body_as(Toss), rig().table.scene.awaited
+    toss, awaited = body_as(Toss), service().table.state.awaited
     if not _tray().is_demo:
         raise HttpError(409, "illegal", "Only the tray of --demo throws its own dice.")
     die = owned_die(toss.die or (awaited.die if awaited else DICE[0].name))
@@ -151,7 +154,7 @@ def toss_demo_dice() -> Response:
 @documented(takes=Sides, gives=Sides)
 def set_sides(die: str) -> Response:
     """Say what the six sides of a die show in this copy."""
-    return answer(Sides(sides=rig().table.set_sides(die, body_as(Sides), actor()).sides))
+    return answer(Sides(sides=service().table.set_sides(die, body_as(Sides), actor()).sides))
 
 
 @routes.post("/dice/<die>/faces/<face>")
@@ -164,7 +167,7 @@ def teach_face(die: str, face: str) -> Response:
     if not photo and not request.mimetype.startswith("image/") and not (photo := _tray().still() or b""):
         raise HttpError(409, "illegal", "The camera has no still picture. Take your hand away and try again.")
     override = request.args.get("override") == "true"
-    rig().eyes.teach(die, known_face(kind, face), photo, most=kind.count, override=override)
+    service().dice.teach(die, known_face(kind, face), photo, most=kind.count, override=override)
     return Response(status=204)
 
 
@@ -177,7 +180,7 @@ def name_practice_die(die: str) -> Response:
     lesson = _tray().name_practice_die(told.index, known_face(owned_die(die), told.face))
     if lesson is None or lesson.die != die:
         raise HttpError(409, "stale", "That test throw is over. Throw again.")
-    rig().eyes.learn(lesson)
+    service().dice.learn(lesson)
     return Response(status=204)
 
 
@@ -186,5 +189,5 @@ def name_practice_die(die: str) -> Response:
 def forget_examples(die: str) -> Response:
     """Remove one taught example, or all of a die's (host only)."""
     require_host()
-    rig().eyes.forget(owned_die(die).name, body_as(Forgetting).example)
+    service().dice.forget(owned_die(die).name, body_as(Forgetting).example)
     return Response(status=204)

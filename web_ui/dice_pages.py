@@ -8,9 +8,9 @@ from flask import Blueprint, Response, abort, render_template, request
 from companion.games import DICE, Die
 from companion.table import RefusedError
 
+from .current import service
 from .dice_api import owned_die
 from .guard import actor, require_host
-from .rig import rig
 from .teaching_verdict import judge
 
 routes = Blueprint("dice_pages", __name__)
@@ -26,8 +26,8 @@ def _faces_to_show(die: Die) -> Sequence[str]:
 
 
 def _page(template: str, **values: object) -> str:
-    tray = rig().tray
-    has_camera = tray is not None and rig().table.scene.reader.state != "off"
+    tray = service().camera
+    has_camera = tray is not None and service().table.state.reader.state != "off"
     return render_template(f"dice/{template}.html", tray=tray if has_camera else None, **values)
 
 
@@ -36,7 +36,7 @@ def overview() -> str:
     taught: dict[str, Sequence[str] | str] = {}
     for die in DICE:
         try:
-            taught[die.name] = list(rig().eyes.examples(die.name))
+            taught[die.name] = list(service().dice.examples(die.name))
         except RefusedError as error:
             taught[die.name] = str(error)
     return _page(
@@ -65,7 +65,7 @@ def teach(name: str) -> str:
 def test_throws(name: str) -> str:
     require_host()
     die = owned_die(name)
-    if tray := rig().tray:
+    if tray := service().camera:
         tray.practise(name, afresh=True)
     following = next(iter(DICE[[each.name for each in DICE].index(name) + 1 :]), None)
     return _page("test", die=die, following=following, **_test_results(die))
@@ -75,7 +75,7 @@ def test_throws(name: str) -> str:
 def examples(name: str) -> str:
     require_host()
     die = owned_die(name)
-    return _page("examples", die=die, examples=rig().eyes.examples(name), faces=_faces_to_show(die))
+    return _page("examples", die=die, examples=service().dice.examples(name), faces=_faces_to_show(die))
 
 
 @routes.get("/camera")
@@ -88,15 +88,15 @@ def aim() -> str:
 def look() -> str:
     """Polled by the pages that show the tray. While it is, throws are practice and no game sees them."""
     require_host()
-    tray = rig().tray or abort(404)
+    tray = service().camera or abort(404)
     name = request.args.get("die")
     tray.practise(name and owned_die(name).name)
     results = _test_results(owned_die(name)) if name and "test" in request.args else {}
-    return _page("look", sight=tray.sight(), reader=rig().table.scene.reader, **results)
+    return _page("look", sight=tray.sight(), reader=service().table.state.reader, **results)
 
 
 def _test_results(die: Die) -> dict[str, object]:
-    tray, eyes = rig().tray, rig().eyes
+    tray, eyes = service().camera, service().dice
     thrown = tray.practise(die.name) if tray else ()
     untaught = [face for face in _faces_to_show(die) if face not in eyes.examples(die.name)]
     verdict = judge(die, thrown, eyes.confusions(die.name), untaught, can_throw=tray is not None)
@@ -105,14 +105,14 @@ def _test_results(die: Die) -> dict[str, object]:
 
 @routes.get("/dice/art/<name>/<face>.svg")
 def art(name: str, face: str) -> Response:
-    svg = rig().eyes.art(name, face) or abort(404)
+    svg = service().dice.art(name, face) or abort(404)
     return Response(svg, mimetype="image/svg+xml", headers={"Cache-Control": "private, max-age=86400"})
 
 
 @routes.get("/dice/<any(cubes, stickers):style>-<any(a4, letter):paper>.pdf")
 def printout(style: str, paper: str) -> Response:
     sides = {die.name: owned_die(die.name).sides for die in DICE}
-    pdf = rig().eyes.printout(
+    pdf = service().dice.printout(
         sides, "cubes" if style == "cubes" else "stickers", "a4" if paper == "a4" else "letter"
     )
     return Response(pdf, mimetype="application/pdf")

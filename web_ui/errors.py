@@ -5,10 +5,9 @@ from pydantic import BaseModel, JsonValue
 from werkzeug.exceptions import HTTPException
 
 from companion.games import MalformedError
+from companion.service.access import GUESS_WINDOW_SECONDS, TooManyGuessesError
 from companion.store import StoreError
 from companion.table import Refusal, RefusedError
-
-from .access import GUESS_WINDOW_SECONDS, TooManyGuessesError
 
 _STATUS = {Refusal.MALFORMED: 400, Refusal.NOT_YOURS: 403, Refusal.UNKNOWN: 404, Refusal.NOT_SAVED: 503}
 _CONFLICT = 409

@@ -7,8 +7,8 @@ from flask import g, request
 
 from companion.table import Actor
 
+from .current import service
 from .errors import HttpError
-from .rig import rig
 
 PASS_COOKIE = "companion-pass"
 _OPEN_TO_ALL = {"static", "api.health", "joining.join"}
@@ -19,11 +19,11 @@ def admit() -> None:
     _require_same_site()
     if request.endpoint in _OPEN_TO_ALL:
         return
-    gate = rig().gate
+    gate = service().gate
     if code := _bearer_code():
-        g.actor = gate._try_code(code, request.remote_addr or "")
+        g.actor = gate.try_code(code, request.remote_addr or "")
     else:
-        g.actor = gate._read_pass(request.cookies.get(PASS_COOKIE, ""))
+        g.actor = gate.read_pass(request.cookies.get(PASS_COOKIE, ""))
     if g.actor is None:
         problem = "That code is wrong." if code else "This needs the table code."
         raise HttpError(
@@ -43,8 +43,8 @@ def require_host() -> None:
 
 def still_admitted() -> Callable[[], bool]:
     """For a stream that outlasts its request: whether the code or pass that opened it still holds."""
-    gate, code, cookie = rig().gate, _bearer_code(), request.cookies.get(PASS_COOKIE, "")
-    return lambda: (gate._match_code(code) if code else gate._read_pass(cookie)) is not None
+    gate, code, cookie = service().gate, _bearer_code(), request.cookies.get(PASS_COOKIE, "")
+    return lambda: (gate.match_code(code) if code else gate.read_pass(cookie)) is not None
 
 
 def host_name() -> str:
@@ -61,7 +61,7 @@ def _bearer_code() -> str:
 
 
 def _require_own_name() -> None:
-    if not rig().gate._knows_name(host_name()):
+    if not service().gate.knows_name(host_name()):
         raise HttpError(
             403,
             "unknown-host",

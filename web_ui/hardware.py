@@ -8,13 +8,15 @@ from flask.blueprints import BlueprintSetupState
 from pydantic import Field
 
 from companion.games import Input
+from companion.service.diagnostics import Checks
+from companion.service.panel_selftest import Sample
 from companion.table import Legend
 
+from .current import service
 from .errors import HttpError
 from .guard import require_host
 from .json_io import answer, body_as
 from .openapi import documented
-from .rig import Checks, Hardware, Sample, rig
 
 routes = Blueprint("hardware", __name__)
 
@@ -38,7 +40,7 @@ class Moment(Input):
 @routes.record
 def _tell_templates(setup: BlueprintSetupState) -> None:
     """Globals, because the live region is also rendered outside any request."""
-    gate = setup.app.extensions["rig"].gate
+    gate = setup.app.extensions["service"].gate
     setup.app.add_template_global(Legend.of, "legend_of")
     setup.app.add_template_global(lambda: gate.is_host_wanted, "is_host_wanted")
 
@@ -49,17 +51,13 @@ def _who_is_looking() -> dict[str, bool]:
     return {"is_hosts_phone": bool(visitor and visitor.is_host)}
 
 
-def _hardware() -> Hardware:
-    if (hardware := rig().hardware) is None:
-        raise HttpError(409, "illegal", "The companion was started without its hardware.")
-    return hardware
-
-
 @routes.get("/rig")
 def rig_page() -> str:
     require_host()
-    has_panel = any(device.state != "off" for device in rig().table.scene.devices)
-    return render_template("rig.html", hardware=_hardware(), checks=_hardware().checks(), has_panel=has_panel)
+    has_panel = any(device.state != "off" for device in service().table.state.devices)
+    return render_template(
+        "rig.html", hardware=service().hardware, checks=service().hardware.checks(), has_panel=has_panel
+    )
 
 
 @routes.get("/api/rig/checks")
@@ -67,7 +65,7 @@ def rig_page() -> str:
 def check_rig() -> Response:
     """What `companion doctor` reports (host only)."""
     require_host()
-    return answer(Checks(checks=list(_hardware().checks())))
+    return answer(Checks(checks=list(service().hardware.checks())))
 
 
 @routes.post("/api/rig/test")
@@ -75,7 +73,7 @@ def check_rig() -> Response:
 def rehearse() -> Response:
     """Light the lamps in turn and keep presses from the game, for three seconds more (host only)."""
     require_host()
-    return answer(_hardware().rehearse())
+    return answer(service().hardware.test_panels())
 
 
 @routes.post("/api/rig/press")
@@ -83,11 +81,11 @@ def rehearse() -> Response:
 def press_demo_button() -> Response:
     """Press a button of the demo's panel."""
     press = body_as(ButtonPress)
-    if not _hardware().is_demo:
+    if not service().hardware.is_demo:
         raise HttpError(409, "illegal", "Only the buttons of --demo can be pressed from afar.")
     if press.button == "confirm" and press.hold:
         require_host()  # it makes a host, which on a real rig takes a hand at the table
-    _hardware().press(press.button, is_hold=press.hold)
+    service().hardware.press(press.button, is_hold=press.hold)
     return Response(status=204)
 
 
@@ -96,7 +94,7 @@ def press_demo_button() -> Response:
 def show_table_card() -> Response:
     """The table card, to print (host only)."""
     require_host()
-    return Response(_hardware().card(), mimetype="application/pdf")
+    return Response(service().hardware.card(), mimetype="application/pdf")
 
 
 @routes.post("/api/rig/clock")
@@ -104,7 +102,7 @@ def show_table_card() -> Response:
 def set_clock() -> Response:
     """Date new entries from this time, since an offline Pi has no clock (host only)."""
     require_host()
-    rig().table.calendar.tell(datetime.fromtimestamp(body_as(Moment).unix_ms / 1000, UTC))
+    service().table.calendar.tell(datetime.fromtimestamp(body_as(Moment).unix_ms / 1000, UTC))
     return Response(status=204)
 
 
@@ -113,7 +111,7 @@ def set_clock() -> Response:
 def shut_down() -> Response:
     """Shut the machine down, if the service was started with --allow-shutdown (host only)."""
     require_host()
-    if not _hardware().can_shut_down:
+    if not service().hardware.can_shut_down:
         raise HttpError(409, "illegal", "The companion was started without --allow-shutdown.")
-    _hardware().shut_down()
+    service().hardware.shut_down()
     return Response(status=204)

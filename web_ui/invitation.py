@@ -8,8 +8,8 @@ import segno
 from flask import request
 from markupsafe import Markup
 
+from .current import service
 from .guard import host_name
-from .rig import rig
 
 
 @dataclass(frozen=True)
@@ -30,5 +30,5 @@ def invitation() -> Invitation:
     except ValueError:
         is_shared = False
     return Invitation(
-        request.host_url.removesuffix("/") if is_shared else rig().address(), rig().gate.table_code
+        request.host_url.removesuffix("/") if is_shared else service().address(), service().gate.table_code
     )

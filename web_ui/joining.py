@@ -5,11 +5,11 @@ from datetime import timedelta
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request
 from pydantic import BaseModel
 
+from .current import service
 from .errors import HttpError
 from .guard import PASS_COOKIE, actor, require_host
 from .invitation import invitation
 from .openapi import documented
-from .rig import rig
 
 routes = Blueprint("joining", __name__)
 
@@ -27,14 +27,14 @@ def join() -> Response:
     is_volunteer = "volunteer" in request.form
     if not (code or is_volunteer):
         return make_response(render_template("join.html", problem=None))
-    gate = rig().gate
-    admitted = gate._try_code(code, request.remote_addr or "") if code else None
+    gate = service().gate
+    admitted = gate.try_code(code, request.remote_addr or "") if code else None
     if code and admitted is None:
         raise HttpError(
             401, "no-valid-code", "That code is wrong. Ask somebody who has joined to tap Invite."
         )
-    before = gate._read_pass(request.cookies.get(PASS_COOKIE, ""))
-    is_host = any(each and each.is_host for each in (admitted, before)) or gate._volunteer()
+    before = gate.read_pass(request.cookies.get(PASS_COOKIE, ""))
+    is_host = any(each and each.is_host for each in (admitted, before)) or gate.volunteer()
     if not (admitted or is_host):
         raise HttpError(
             403, "not-yours", "The minute is over, or another phone was first. Hold Confirm again."
@@ -47,8 +47,8 @@ def invite() -> str:
     return render_template(
         "invite.html",
         invitation=invitation(),
-        host_key=rig().gate.host_key if actor().is_host else None,
-        view=rig().table.scene.view(actor()),
+        host_key=service().gate.host_key if actor().is_host else None,
+        view=service().table.state.view(actor()),
     )
 
 
@@ -57,13 +57,13 @@ def invite() -> str:
 def rotate_codes() -> Response:
     """Replace the table code and the host key (host only). Every other phone must join again."""
     require_host()
-    gate = rig().gate
+    gate = service().gate
     gate.rotate()
     response = jsonify(NewCodes(table_code=gate.table_code, host_key=gate.host_key).model_dump())
     return _with_pass(response, is_host=True) if actor().device else response
 
 
 def _with_pass(response: Response, *, is_host: bool) -> Response:
-    cookie = rig().gate._issue_pass(request.cookies.get(PASS_COOKIE, ""), is_host=is_host)
+    cookie = service().gate.issue_pass(request.cookies.get(PASS_COOKIE, ""), is_host=is_host)
     response.set_cookie(PASS_COOKIE, cookie, max_age=_PASS_LIFE, httponly=True, samesite="Lax")
     return response

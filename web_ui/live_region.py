@@ -2,9 +2,8 @@
 
 from jinja2 import Environment
 
-from companion.table import Actor, GameView, Scene
-
-from .rig import Tray
+from companion.service.camera import CameraWorker
+from companion.table import Actor, GameView, TableState
 
 EVERYBODY = Actor()
 """The shared screen holds no seat, whichever device shows it."""
@@ -12,10 +11,10 @@ EVERYBODY = Actor()
 
 def render_live(
     templates: Environment,
-    scene: Scene,
+    state: TableState,
     view: GameView | None,
     actor: Actor,
-    tray: Tray | None,
+    tray: CameraWorker | None,
     *,
     screen: bool = False,
 ) -> str:
@@ -28,9 +27,9 @@ def render_live(
         view=view,
         me=next((player.seat for player in view.players if player.mine), None) if view else None,
         is_host=actor.is_host,
-        reader=scene.reader,
-        devices=scene.devices,
-        scene=scene,
-        switches=scene.switches,
+        reader=state.reader,
+        devices=state.devices,
+        table_state=state,
+        switches=state.switches,
         is_demo=tray is not None and tray.is_demo,
     )

@@ -4,12 +4,12 @@ from flask import Blueprint, current_app, render_template, request
 from markupsafe import Markup
 
 from companion.games import GAMES
-from companion.table import GameView, Scene
+from companion.table import GameView, TableState
 
+from .current import service
 from .guard import actor
 from .invitation import invitation
 from .live_region import EVERYBODY, render_live
-from .rig import rig
 
 routes = Blueprint("pages", __name__)
 
@@ -19,20 +19,20 @@ _NAMES_OFFERED = 12
 
 @routes.get("/")
 def table() -> str:
-    scene = rig().table.scene
-    return _table_page(scene, scene.view(actor()))
+    state = service().table.state
+    return _table_page(state, state.view(actor()))
 
 
 @routes.get("/games/<game>")
 def game(game: str) -> str:
-    return _table_page(rig().table.scene, rig().table.view(game, actor()))
+    return _table_page(service().table.state, service().table.view(game, actor()))
 
 
 @routes.get("/screen")
 def screen() -> str:
-    scene = rig().table.scene
-    view = scene.view(EVERYBODY)
-    live = render_live(current_app.jinja_env, scene, view, EVERYBODY, rig().tray, screen=True)
+    state = service().table.state
+    view = state.view(EVERYBODY)
+    live = render_live(current_app.jinja_env, state, view, EVERYBODY, service().camera, screen=True)
     return render_template("screen.html", live=Markup(live), view=view, invitation=invitation())
 
 
@@ -41,30 +41,30 @@ def new_game() -> str:
     return render_template(
         "new-game.html",
         games=list(GAMES.values()),
-        roster=[player.name for player in rig().table.archive.roster()[:_NAMES_OFFERED]],
-        running=rig().table.scene.running,
+        roster=[player.name for player in service().table.archive.roster()[:_NAMES_OFFERED]],
+        running=service().table.state.running,
     )
 
 
 @routes.get("/games/<game>/timeline")
 def timeline(game: str) -> str:
     last = request.args.get("last", type=int)
-    entries = rig().table.log(game, actor(), last=last and max(last, 1), most=_ENTRIES_PER_PAGE)
-    return render_template("timeline.html", view=rig().table.view(game, actor()), entries=entries)
+    entries = service().table.log(game, actor(), last=last and max(last, 1), most=_ENTRIES_PER_PAGE)
+    return render_template("timeline.html", view=service().table.view(game, actor()), entries=entries)
 
 
 @routes.get("/games/<game>/match")
 def match_the_table(game: str) -> str:
-    return render_template("match.html", view=rig().table.view(game, actor()))
+    return render_template("match.html", view=service().table.view(game, actor()))
 
 
-def _table_page(scene: Scene, view: GameView | None) -> str:
-    live = render_live(current_app.jinja_env, scene, view, actor(), rig().tray)
-    newest = [] if view else rig().table.archive.games(most=1)
+def _table_page(state: TableState, view: GameView | None) -> str:
+    live = render_live(current_app.jinja_env, state, view, actor(), service().camera)
+    newest = [] if view else service().table.archive.games(most=1)
     return render_template(
         "table.html",
         live=Markup(live),
         view=view,
-        last=next(iter(rig().table.summaries(newest)), None),
-        damage=rig().backups.damage,
+        last=next(iter(service().table.summaries(newest)), None),
+        damage=service().backups.damage,
     )

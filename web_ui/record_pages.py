@@ -5,9 +5,9 @@ from flask import Blueprint, render_template, request
 from companion import records
 from companion.games import DICE
 
+from .current import service
 from .guard import actor
 from .plot import plot
-from .rig import rig
 
 routes = Blueprint("records", __name__)
 
@@ -16,7 +16,7 @@ _GAMES_PER_PAGE = 30
 
 @routes.get("/games")
 def games() -> str:
-    table = rig().table
+    table = service().table
     skip = min(max(0, request.args.get("from", 0, type=int)), 2**31)
     stored = table.archive.games(skip=skip, most=_GAMES_PER_PAGE + 1)
     return render_template(
@@ -28,13 +28,13 @@ def games() -> str:
 
 @routes.get("/games/<game>/story")
 def story(game: str) -> str:
-    table = rig().table
+    table = service().table
     stored = table.archive.game(game)
     return render_template(
         "records/story.html",
         view=table.view(game, actor()),
         poster=records.poster(stored),
-        running=table.scene.running,
+        running=table.state.running,
         plots=[plot(chart) for chart in records.charts(stored, table.archive.gauges(game))],
         bg_stats=records.bg_stats_link(stored),
         is_host=actor().is_host,
@@ -43,13 +43,13 @@ def story(game: str) -> str:
 
 @routes.get("/players")
 def players() -> str:
-    archive = rig().table.archive
+    archive = service().table.archive
     return render_template("records/players.html", tallies=records.tallies(archive.games(), archive.roster()))
 
 
 @routes.get("/players/<int:number>")
 def player(number: int) -> str:
-    archive = rig().table.archive
+    archive = service().table.archive
     found = archive.player(number)
     return render_template(
         "records/player.html",
@@ -61,12 +61,12 @@ def player(number: int) -> str:
 
 @routes.get("/cabinet")
 def cabinet() -> str:
-    return render_template("records/cabinet.html", cabinet=records.cabinet(rig().table.archive.games()))
+    return render_template("records/cabinet.html", cabinet=records.cabinet(service().table.archive.games()))
 
 
 @routes.get("/dice/record")
 def dice() -> str:
-    table = rig().table
+    table = service().table
     stored = table.archive.games()
-    found = [records.dice_record(stored, table.scene.as_owned(die)) for die in DICE]
+    found = [records.dice_record(stored, table.state.as_owned(die)) for die in DICE]
     return render_template("records/dice.html", records=found)

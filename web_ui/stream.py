@@ -10,12 +10,12 @@ from flask import Blueprint, Response, current_app, request
 from jinja2 import Environment
 from pydantic_core import to_json
 
-from companion.table import Actor, Scene, ThrowView
+from companion.service import Service
+from companion.table import Actor, TableState, ThrowView
 
 from .guard import actor, still_admitted
 from .live_region import EVERYBODY, render_live
 from .openapi import documented
-from .rig import Rig
 
 routes = Blueprint("stream", __name__)
 
@@ -25,7 +25,7 @@ _CHECK_SECONDS = 0.5  # how soon a closed connection frees its thread
 _HEARTBEAT_SECONDS = 3  # a phone that misses two knows that it is cut off
 _RETRY = b"retry: 1500\n\n"
 
-_Teller = Callable[[Scene], Iterable[bytes]]
+_Teller = Callable[[TableState], Iterable[bytes]]
 
 
 def _event(name: str, data: str) -> bytes:
@@ -35,8 +35,8 @@ def _event(name: str, data: str) -> bytes:
 class Streams:
     """Counts the open streams, and builds each event once for all who see the same."""
 
-    def __init__(self, rig: Rig, templates: Environment) -> None:
-        self._rig = rig
+    def __init__(self, service: Service, templates: Environment) -> None:
+        self._service = service
         self._templates = templates
         self._places = threading.BoundedSemaphore(MOST_STREAM_THREADS)
         self._newest: list[object] = []
@@ -47,49 +47,49 @@ class Streams:
         told: dict[str, bytes] = {}
         throws: list[ThrowView] | None = None
 
-        def build(scene: Scene) -> bytes:
-            view = scene.view(viewer)
+        def build(state: TableState) -> bytes:
+            view = state.view(viewer)
             return _event("view", view.model_dump_json() if view else "null")
 
-        def tell(scene: Scene) -> Iterator[bytes]:
+        def tell(state: TableState) -> Iterator[bytes]:
             nonlocal throws
             status = to_json(
-                {"reader": scene.reader, "devices": scene.devices, "dice": scene.switches}
+                {"reader": state.reader, "devices": state.devices, "dice": state.switches}
             ).decode()
-            events = {"view": self._once("view", scene, viewer, build), "status": _event("status", status)}
+            events = {"view": self._once("view", state, viewer, build), "status": _event("status", status)}
             yield from (event for name, event in events.items() if told.get(name) != event)
             told.update(events)
             # A new listener hears only of the throws that are still pending, so no cue plays twice.
             known = (
-                [t for t in scene.throws() if t.state in ("applied", "dropped")] if throws is None else throws
+                [t for t in state.throws() if t.state in ("applied", "dropped")] if throws is None else throws
             )
-            throws = scene.throws()
+            throws = state.throws()
             yield from (_event("throw", throw.model_dump_json()) for throw in throws if throw not in known)
 
         return tell
 
     def html_teller(self, viewer: Actor, *, screen: bool) -> _Teller:
-        def build(scene: Scene) -> bytes:
+        def build(state: TableState) -> bytes:
             html = render_live(
-                self._templates, scene, scene.view(viewer), viewer, self._rig.tray, screen=screen
+                self._templates, state, state.view(viewer), viewer, self._service.camera, screen=screen
             )
             return _event("page", json.dumps(html))
 
-        return lambda scene: [self._once("screen" if screen else "page", scene, viewer, build)]
+        return lambda state: [self._once("screen" if screen else "page", state, viewer, build)]
 
     def follow(self, tell: _Teller, is_wanted: Callable[[], bool]) -> Iterator[bytes]:
         """With no thread to spare, a stream ends after the present state, and its retries make it a poll."""
-        scene = self._rig.table.scene
+        state = self._service.table.state
         with self._place() as has_place:
-            yield _RETRY + b"".join(tell(scene))
+            yield _RETRY + b"".join(tell(state))
             last_sent = time.monotonic()
             while (
                 has_place()
-                and (newest := self._rig.table.wait(scene.version, _CHECK_SECONDS))
+                and (newest := self._service.table.wait(state.version, _CHECK_SECONDS))
                 and is_wanted()
             ):
-                events = b"".join(tell(newest)) if newest is not scene else b""
-                scene = newest
+                events = b"".join(tell(newest)) if newest is not state else b""
+                state = newest
                 if events or time.monotonic() - last_sent >= _HEARTBEAT_SECONDS:
                     yield events or _event("heartbeat", "{}")
                     last_sent = time.monotonic()
@@ -110,11 +110,13 @@ class Streams:
                 self._newest = [other for other in self._newest if other is not ticket]
             self._places.release()
 
-    def _once(self, kind: str, scene: Scene, viewer: Actor, build: Callable[[Scene], bytes]) -> bytes:
-        key = (kind, scene.standpoint(viewer))
+    def _once(
+        self, kind: str, state: TableState, viewer: Actor, build: Callable[[TableState], bytes]
+    ) -> bytes:
+        key = (kind, state.standpoint(viewer))
         with self._lock:
-            if key not in self._built or self._built[key][0] != scene.version:
-                self._built[key] = (scene.version, build(scene))
+            if key not in self._built or self._built[key][0] != state.version:
+                self._built[key] = (state.version, build(state))
             return self._built[key][1]
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.games import Die
-
-from .rig import Trial
+from companion.games.dice import face_name
+from companion.service.practice import Trial
 
 _THROWS_JUDGED = 4  # the latest, so that a face which has been put right can earn its way back
 
@@ -18,12 +18,6 @@ class Verdict:
     state: Literal["testing", "ready", "weak"]
     text: str
     reteach: Sequence[str] = ()
-
-
-def face_name(face: str) -> str:
-    if face.isdigit():
-        return f"{face} cage" if face == "1" else f"{face} cages"
-    return face.replace("-", " ").title()
 
 
 def judge(

@@ -1,4 +1,4 @@
-"""The `companion` command: the only code that knows every package."""
+"""The `companion` command. Each module has one command or a few, and nothing else."""
 
 import click
 

@@ -8,11 +8,10 @@ from typing import BinaryIO
 import click
 
 from companion.records import as_csv, as_json
+from companion.service.backups import checked_backups, open_table
+from companion.service.settings import data_folder
 from companion.store import Pictures, Store, StoreError, copy_of, write_backup
 from companion.table import RefusedError, Table
-
-from .keeping import checked_backups, open_table
-from .settings import data_folder
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 

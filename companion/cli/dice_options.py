@@ -5,11 +5,10 @@ from typing import NoReturn
 
 import click
 
+from companion.service.readers import ReaderCache
+from companion.service.settings import data_folder
 from companion.store import DICE_FOLDER
 from vision_models import PIPS, PRINTED_DICE, DiceError, DiceShelf, Reader, SeenDie
-
-from .eyes import FreshReader
-from .settings import data_folder
 
 dice_option = click.option(
     "--dice",
@@ -38,7 +37,7 @@ def reader_for(names: Sequence[str]) -> Reader:
                 _refuse(f"The dice “{name}” have no examples. Teach them with `companion teach`.")
     except DiceError as error:
         _refuse(str(error))
-    return FreshReader(shelf(), _refuse).of(names, pips=PIPS in names)
+    return ReaderCache(shelf(), _refuse).of(names, pips=PIPS in names)
 
 
 def as_json(dice: Sequence[SeenDie], scale: float = 1) -> list[dict[str, object]]:

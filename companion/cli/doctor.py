@@ -1,20 +1,11 @@
 """`companion doctor`: checks the rig, and says how to mend what is wrong."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 import click
 
-from companion.store import DATABASE, Codes, Store, StoreError
-from firmware_bridge import CameraSettings, DeviceError, Panel, open_camera
-from web_ui import Check, Checks
-
-from .checks import machine_checks, saved_games
-from .hardware import TITLES, panel_openers
-from .network import DEFAULT_HOST, DEFAULT_PORT, address_at
-from .running import host_key, running_service
-from .settings import SettingsError, data_folder, load_settings
+from companion.service.doctor import check_rig
+from companion.service.settings import data_folder
 
 _COLOURS = {"ok": "green", "note": None, "problem": "red"}
 
@@ -25,69 +16,9 @@ def doctor() -> None:
 
     A running service has the devices, so it is asked. The exit status is 1 if there is a problem.
     """
-    checks = _checks(data_folder())
+    checks = check_rig(data_folder())
     width = max(len(check.name) for check in checks)
     for check in checks:
         state = click.style(f"{check.state:<7}", fg=_COLOURS[check.state])
         click.echo(f"{state}  {check.name:<{width}}  {check.text}")
     sys.exit(any(check.state == "problem" for check in checks))
-
-
-def _checks(folder: Path) -> Sequence[Check]:
-    try:
-        service = running_service(folder)
-        if service is None:
-            return list(_own_checks(folder))
-        answer = service.request("GET", "/api/rig/checks", host_key(folder))
-    except (StoreError, click.ClickException) as error:
-        failure = Check(name="Service", state="problem", text=str(error))
-        return [failure, *machine_checks(folder, address_at(DEFAULT_HOST, DEFAULT_PORT))]
-    running = Check(name="Service", state="ok", text="It is running, and made these checks.")
-    return [running, *Checks.model_validate_json(answer).checks]
-
-
-def _own_checks(folder: Path) -> Iterator[Check]:
-    yield Check(name="Service", state="note", text="It is not running. Start it with `companion serve`.")
-    try:
-        settings = load_settings(folder)
-    except SettingsError:
-        yield Check(name="Devices", state="note", text="They are not tried until the settings are mended.")
-    else:
-        yield _camera(settings.camera)
-        yield from (_panel(TITLES[name], opener) for name, opener in panel_openers(settings))
-    yield from machine_checks(folder, address_at(DEFAULT_HOST, DEFAULT_PORT))
-    if (folder / DATABASE).exists():
-        yield _saved_games(folder)
-
-
-def _camera(settings: CameraSettings) -> Check:
-    if settings.source == "none":
-        return Check(name="Camera", state="note", text="It is switched off in the settings.")
-    try:
-        with open_camera(settings.source, settings) as camera:
-            shot = camera.read()
-    except DeviceError as error:
-        is_optional = error.is_absent and settings.source == "auto"
-        return Check(name="Camera", state="note" if is_optional else "problem", text=str(error))
-    assert shot is not None  # a source opens only once it has given a frame
-    height, width = shot[0].shape[:2]
-    return Check(name="Camera", state="ok", text=f"It gives pictures of {width} × {height}.")
-
-
-def _panel(title: str, opener: Callable[[], Panel]) -> Check:
-    try:
-        with opener() as panel:
-            return Check(
-                name=title, state="problem" if panel.fault else "ok", text=panel.fault or panel.description
-            )
-    except DeviceError as error:
-        return Check(name=title, state="note" if error.is_absent else "problem", text=str(error))
-
-
-def _saved_games(folder: Path) -> Check:
-    try:
-        with Store(folder) as store:
-            Codes.load(folder)
-            return saved_games(store)
-    except StoreError as error:
-        return Check(name="Saved games", state="problem", text=str(error))

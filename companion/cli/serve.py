@@ -1,4 +1,4 @@
-"""`companion serve`: starts the parts in order, and stops them in reverse."""
+"""`companion serve`: runs the service, and serves it to the phones."""
 
 import logging
 import re
@@ -6,26 +6,19 @@ import signal
 import sys
 from contextlib import ExitStack, suppress
 from functools import partial
-from pathlib import Path
 
 import click
 
-from companion.store import Store, StoreError
-from companion.table import DeviceStatus, RefusedError, Table
-from firmware_bridge import CameraError, CameraSettings, Supervisor, open_camera
-from vision_models import DemoTray
-from web_ui import Gate, Rig, Server, create_app
-
-from .dice_options import shelf
-from .eyes import ShelfEyes
-from .hardware import TableHardware
-from .keeping import Keeper, checked_backups, open_table
-from .memory import share_heaps
-from .network import DEFAULT_HOST, DEFAULT_PORT, invitation, listen
-from .running import Service, announced, own_host_key
-from .settings import Settings, SettingsError, data_folder, load_settings
-from .systemd import watchdog
-from .tray import WatchedTray
+from companion.service import Service, ServiceError
+from companion.service.memory import share_heaps
+from companion.service.network import DEFAULT_HOST, DEFAULT_PORT, address_at, invitation, listen
+from companion.service.running import RunningService, announced, own_host_key
+from companion.service.settings import data_folder
+from companion.service.systemd import watchdog
+from companion.store import StoreError
+from companion.table import RefusedError, Table
+from firmware_bridge import CameraError, open_camera
+from web_ui import Server, create_app
 
 
 @click.command()
@@ -53,40 +46,34 @@ def serve(
         _require_video(camera)
     share_heaps()
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
-    folder, eyes = data_folder(), ShelfEyes(shelf())
+    folder = data_folder()
     with ExitStack() as running:
-        listener = running.enter_context(listen(host, port))
         try:
-            store = running.enter_context(Store(folder, rescue=True))
-            gate = Gate(folder, host_key=own_host_key(), names=names)
-            table = open_table(store, eyes.learn)
-        except StoreError as error:
+            listener = running.enter_context(listen(host, port))
+            service = running.enter_context(
+                Service(
+                    folder,
+                    camera=camera,
+                    demo=demo,
+                    address=partial(address_at, *listener.getsockname()[:2]),
+                    host_key=own_host_key(),
+                    names=names,
+                    can_shut_down=allow_shutdown,
+                )
+            )
+        except (ServiceError, StoreError) as error:
             raise click.ClickException(str(error)) from error
-        service = running.enter_context(announced(folder, listener))
-
-        def address() -> str:
-            return service.address
-
-        settings = _settings(folder, table)
-        lens = settings.camera if settings else CameraSettings()
-        source = DemoTray() if demo else camera or lens.source
-        tray = None if source == "none" else WatchedTray(source, table, store, shelf(), lens)
-        hardware = TableHardware(
-            store, settings, table, gate, address, demo=demo, can_shut_down=allow_shutdown
-        )
-        backups = checked_backups(store)
-        running.enter_context(Keeper(store, backups, table.calendar.now))
-        server = Server(create_app(Rig(table, gate, eyes, tray, address, backups, hardware)), listener)
+        announcement = running.enter_context(announced(folder, listener))
+        server = Server(create_app(service), listener)
 
         def stop(number: int, frame: object) -> None:
-            table.close()  # waitress waits for its threads, so the streams must end first
+            service.table.close()  # waitress waits for its threads, so the streams must end first
             sys.exit()
 
         signal.signal(signal.SIGINT, stop)
         signal.signal(signal.SIGTERM, stop)
-        running.enter_context(watchdog(partial(_probe, service, table)))
-        running.enter_context(Supervisor(*([tray] if tray else []), *hardware.stations))
-        click.echo(invitation(address(), gate.table_code, gate.host_key))
+        running.enter_context(watchdog(partial(_probe, announcement, service.table)))
+        click.echo(invitation(service.address(), service.gate.table_code, service.gate.host_key))
         click.echo("Ctrl-C stops it. The game is saved after every action.")
         server.run()
 
@@ -100,19 +87,8 @@ def _require_video(camera: str) -> None:
             raise click.ClickException(str(error)) from error
 
 
-def _probe(service: Service, table: Table) -> None:
+def _probe(service: RunningService, table: Table) -> None:
     """Hangs or raises if the web server or the database has seized up."""
     service.request("GET", "/api/health")
     with suppress(RefusedError):  # damage is for the host to mend, and a restart would not
         table.archive.roster()
-
-
-def _settings(folder: Path, table: Table) -> Settings | None:
-    """A Pi with no screen that refused to start would tell nobody why, so the phones are told."""
-    try:
-        return load_settings(folder)
-    except SettingsError as error:
-        message = f"{error} The buttons and lights are off until it is mended and the companion restarted."
-        click.echo(message, err=True)
-        table.report_device(DeviceStatus(name="settings", state="fault", message=message))
-        return None

@@ -38,3 +38,9 @@ FATE = Die(
     dark=True,
 )
 DICE = (ROYAL_HUNTER, FORTUNE, FATE)
+
+
+def face_name(face: str) -> str:
+    if face.isdigit():
+        return f"{face} cage" if face == "1" else f"{face} cages"
+    return face.replace("-", " ").title()

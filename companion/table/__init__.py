@@ -15,11 +15,13 @@ from .requests import (
     Settlement,
     Sides,
 )
-from .state import DeviceStatus, ReaderStatus, Scene
+from .state import DeviceStatus, ReaderStatus, TableState
 from .table import Table
 from .throws import ThrownDie
 from .timeline import LogEntry
 from .views import GameSummary, GameView, ThrowView
+
+Scene = TableState  # its name in release 0.1
 
 __all__ = [
     "TABLE_ACTIONS",
@@ -45,6 +47,7 @@ __all__ = [
     "Settlement",
     "Sides",
     "Table",
+    "TableState",
     "ThrowView",
     "ThrownDie",
 ]

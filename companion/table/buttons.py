@@ -11,7 +11,7 @@ from .actor import Actor
 from .refusals import Refusal, RefusedError
 from .requests import Settlement, Undo, stored
 from .snapshot import Snapshot
-from .state import Scene
+from .state import TableState
 from .table import Table
 from .throws import Fate, Throw, ThrownDie
 
@@ -43,18 +43,19 @@ class Legend:
     unsure: str | None = None  # the throw that is being settled
 
     @classmethod
-    def of(cls, scene: Scene) -> Self:
-        has_fault = "fault" in (scene.reader.state, *(device.state for device in scene.devices))
-        game, awaited = scene._game, scene.awaited
+    def of(cls, scene: TableState) -> Self:
+        state = scene  # the parameter keeps its released name
+        has_fault = "fault" in (state.reader.state, *(device.state for device in state.devices))
+        game, awaited = state._game, state.awaited
         if game is None or game.problem:
             return cls("ready", has_fault)
-        chores = [Key(c.button, c.label, is_hold=c.is_hold, action=c.action) for c in scene.chores]
+        chores = [Key(c.button, c.label, is_hold=c.is_hold, action=c.action) for c in state.chores]
         if awaited is None:
             return cls("ready", has_fault, [*chores, *_ways_back(game)])
 
-        parts = [throw for throw in scene._throws if throw.fate is Fate.PART]
-        doubtful = next((t for t in scene._throws if t.fate in (Fate.UNSURE, Fate.CONFIRM)), None)
-        dice = {die.name: die for die in scene.dice}
+        parts = [throw for throw in state._throws if throw.fate is Fate.PART]
+        doubtful = next((t for t in state._throws if t.fate in (Fate.UNSURE, Fate.CONFIRM)), None)
+        dice = {die.name: die for die in state.dice}
         if doubtful:
             die = dice.get(doubtful.die or awaited.die, dice[awaited.die])
             count = _faces_wanted(doubtful, die, awaited, parts)
@@ -107,29 +108,29 @@ class Buttons:
 
     def press(self, button: str, *, is_hold: bool = False) -> str:
         """Do as the legend says, or raise `RefusedError`. Gives a word for the players if more is to come."""
-        scene = self._table.scene
-        legend = Legend.of(scene)
+        state = self._table.state
+        legend = Legend.of(state)
         if legend.unsure != self._unsure:
             self._unsure, self._faces = legend.unsure, []
         key = legend.key(button, is_hold=is_hold)
         if self._faces and button == "undo" and key:
             self._faces.pop()
-        elif key is None or scene.game_id is None or (self._faces and button == "confirm"):
+        elif key is None or state.game_id is None or (self._faces and button == "confirm"):
             name = f"Button {button}" if button.isdigit() else button.title()
             raise RefusedError(Refusal.ILLEGAL, f"{name} does nothing now{' when held' * is_hold}.")
         elif key.action:
-            envelope = {"id": secrets.token_hex(16), "prompt": scene.prompt}
-            self._table.submit(scene.game_id, {**envelope, **stored(key.action)}, self._actor)
+            envelope = {"id": secrets.token_hex(16), "prompt": state.prompt}
+            self._table.submit(state.game_id, {**envelope, **stored(key.action)}, self._actor)
         elif key.throw:
             settlement = Settlement(do="accept" if button == "confirm" else "dismiss")
             self._table.settle(key.throw, settlement, self._actor)
         elif key.face and legend.die:
-            self._enter(ThrownDie(legend.die.name, key.face, sure=True), legend, scene)
+            self._enter(ThrownDie(legend.die.name, key.face, sure=True), legend, state)
         return f"{len(self._faces)} of {legend.count} dice are in. Press the rest." if self._faces else ""
 
-    def _enter(self, die: ThrownDie, legend: Legend, scene: Scene) -> None:
+    def _enter(self, die: ThrownDie, legend: Legend, state: TableState) -> None:
         if legend.unsure is None:
-            self._table.throw([die], prompt=scene.prompt, by=self._actor)
+            self._table.throw([die], prompt=state.prompt, by=self._actor)
             return
         self._faces.append(die.face)
         if len(self._faces) >= legend.count:

@@ -36,7 +36,7 @@ class DeviceStatus(BaseModel):
 
 
 @dataclass(frozen=True)
-class Scene:
+class TableState:
     """`version` grows with every change, so a listener can wait for the next."""
 
     version: int

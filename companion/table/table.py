@@ -25,7 +25,7 @@ from .requests import Again, DiceSwitches, Envelope, NewGame, SeatChange, Settle
 from .seats import change_seat
 from .snapshot import Snapshot
 from .starting import is_retry, same_again, start_game
-from .state import DeviceStatus, ReaderStatus, Scene
+from .state import DeviceStatus, ReaderStatus, TableState
 from .throws import Fate, Throw, ThrownDie, in_game_faces
 from .timeline import LogEntry
 
@@ -61,22 +61,24 @@ class Table:
         self._games = OpenGames(store, self.calendar, clock)
         self.archive = Archive(store, pictures, self._games, partial(self._changing, CAMERA), self._looking)
         self._load()
-        self._scene = self._next_scene(0)
+        self._state = self._next_state(0)
 
     # Looking
 
     @property
-    def scene(self) -> Scene:
-        return self._scene
+    def state(self) -> TableState:
+        return self._state
 
-    def wait(self, version: int, timeout: float) -> Scene | None:
-        """The scene, once it is newer than `version` or the time is up. None when the table has closed."""
-        if any(map(self._games.router.has_expired, self._scene._throws)):
+    scene = state  # its name in release 0.1
+
+    def wait(self, version: int, timeout: float) -> TableState | None:
+        """The state, once it is newer than `version` or the time is up. None when the table has closed."""
+        if any(map(self._games.router.has_expired, self._state._throws)):
             with self._changing(CAMERA):
                 pass
         with self._news:
-            self._news.wait_for(lambda: self._closed or self._scene.version > version, timeout)
-        return None if self._closed else self._scene
+            self._news.wait_for(lambda: self._closed or self._state.version > version, timeout)
+        return None if self._closed else self._state
 
     def close(self) -> None:
         """Send the listeners away."""
@@ -85,17 +87,17 @@ class Table:
             self._news.notify_all()
 
     def view(self, game_id: str, actor: Actor) -> views.GameView:
-        scene = self._scene
-        return scene._view_of(self._snapshot(game_id, scene), actor)
+        state = self._state
+        return state._view_of(self._snapshot(game_id, state), actor)
 
     def log(
         self, game_id: str, actor: Actor, *, last: int | None = None, most: int | None = None
     ) -> list[LogEntry]:
         """Oldest first: the `most` entries up to entry `last`, or all."""
-        return views.log(self._snapshot(game_id, self._scene), actor, last=last, most=most)
+        return views.log(self._snapshot(game_id, self._state), actor, last=last, most=most)
 
     def summaries(self, games: Iterable[StoredGame]) -> list[views.GameSummary]:
-        current = self._scene.game_id
+        current = self._state.game_id
         return [views.summary(game, current=game.id == current) for game in games]
 
     # Acting
@@ -104,7 +106,7 @@ class Table:
         with self._changing(actor):
             header = self._store.game_made_by(request.id) if request.id else None
             if header is None:
-                current = self._scene._game
+                current = self._state._game
                 previous = current.header if current else self._store.newest_game()
                 header = start_game(self._store, request, actor, previous, self.calendar.now())
                 self._games.follow(self._games.open(header.id))
@@ -146,7 +148,7 @@ class Table:
 
     def submit(self, game_id: str, data: Mapping[str, JsonValue], actor: Actor) -> views.GameView:
         """Carry out an action, given as JSON data with its `id`. It is on the disk when this returns."""
-        game = self._snapshot(game_id, self._scene).game
+        game = self._snapshot(game_id, self._state).game
         with as_refusals():
             envelope = parse(Envelope, {k: v for k, v in data.items() if k in Envelope.model_fields})
             action = parse_action(game, {k: v for k, v in data.items() if k not in Envelope.model_fields})
@@ -161,7 +163,7 @@ class Table:
             and entry.type == "correct"
             and (roll := self.log(game_id, actor, last=entry.target, most=1)[0].roll)
         ):
-            for throw in self._scene._throws:
+            for throw in self._state._throws:
                 if throw.id == roll.picture:
                     self._teach(throw.lessons(roll.faces, throw.dice))
         return self.view(game_id, actor)
@@ -189,7 +191,7 @@ class Table:
         if picture:
             self.pictures.hold(throw_id, picture)
         with self._changing(CAMERA):
-            kinds = self._scene.dice
+            kinds = self._state.dice
             named = tuple(in_game_faces(die, kinds) for die in dice)
             throw = Throw(
                 throw_id, tuple(dice), named, picture=throw_id if picture else None, prompt=prompt, by=by
@@ -208,19 +210,19 @@ class Table:
 
     def set_sides(self, name: str, sides: Sides, actor: Actor) -> Die:
         """Remember what the six sides of the owner's die show."""
-        die = self._scene.die(name)
+        die = self._state.die(name)
         with self._changing(actor):
             known = self._sides | {name: sides.of(die)}
             with self._store.transaction():
                 self._store.set_setting(_SIDES_KEY, _SIDES.dump_python(known, mode="json"))
             self._sides = known
-        return self._scene.as_owned(die)
+        return self._state.as_owned(die)
 
     def switch_dice(self, switches: DiceSwitches, actor: Actor) -> DiceSwitches:
         """Change the switches that are given, for the current game."""
         with self._changing(actor):
             switches = self._games.router.switches.model_copy(update=switches.model_dump(exclude_unset=True))
-            if game_id := self._scene.game_id:
+            if game_id := self._state.game_id:
                 with self._store.transaction():
                     self._store.set_setting(switches_key(game_id), switches.model_dump(mode="json"))
             self._games.router.switches = switches
@@ -248,16 +250,16 @@ class Table:
         with self._looking():
             yield
             self._games.router.route(actor)
-            before, self._scene = self._scene, self._next_scene(self._scene.version + 1)
-            applied = _applied(self._scene) - _applied(before)
+            before, self._state = self._state, self._next_state(self._state.version + 1)
+            applied = _applied(self._state) - _applied(before)
         with self._news:
             self._news.notify_all()
         for picture in applied:
             self.pictures.keep(picture)
 
-    def _next_scene(self, version: int) -> Scene:
+    def _next_state(self, version: int) -> TableState:
         snapshot = self._games.current.snapshot if self._games.current else None
-        return Scene(
+        return TableState(
             version,
             self._reader,
             tuple(self._devices.values()),
@@ -271,9 +273,9 @@ class Table:
         self._sides = _SIDES.validate_python(self._store.setting(_SIDES_KEY) or {})
         self._games.load()
 
-    def _snapshot(self, game_id: str, scene: Scene) -> Snapshot:
-        if scene._game and scene._game.header.id == game_id:
-            return scene._game
+    def _snapshot(self, game_id: str, state: TableState) -> Snapshot:
+        if state._game and state._game.header.id == game_id:
+            return state._game
         with self._looking():
             return self._games.open(game_id).snapshot
 
@@ -282,10 +284,10 @@ class Table:
             self._learn(lesson)
 
     def _throw_view(self, throw: Throw) -> views.ThrowView:
-        scene = self._scene
-        latest = next((each for each in scene._throws if each.id == throw.id), None)
-        return views.throw_view(latest or replace(throw, fate=Fate.DROPPED), scene._game)
+        state = self._state
+        latest = next((each for each in state._throws if each.id == throw.id), None)
+        return views.throw_view(latest or replace(throw, fate=Fate.DROPPED), state._game)
 
 
-def _applied(scene: Scene) -> set[str]:
-    return {throw.picture for throw in scene._throws if throw.picture and throw.fate is Fate.APPLIED}
+def _applied(state: TableState) -> set[str]:
+    return {throw.picture for throw in state._throws if throw.picture and throw.fate is Fate.APPLIED}

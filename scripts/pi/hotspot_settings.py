@@ -4,7 +4,7 @@ import secrets
 import sys
 from pathlib import Path
 
-from companion.cli.settings import SettingsError, load_settings, settings_text
+from companion.service.settings import SettingsError, load_settings, settings_text
 from companion.store import SETTINGS_FILE
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that can be misread

@@ -12,7 +12,8 @@ import cv2
 import numpy as np
 import pytest
 
-from firmware_bridge import CameraError, open_camera, sources
+from firmware_bridge import CameraError, open_camera
+from tests.support.waiting import until
 
 
 def grey(shade):
@@ -107,19 +108,19 @@ def test_the_libraries_print_nothing_of_their_own(tmp_path):
 )
 def test_a_camera_that_is_not_plugged_in_is_named(tmp_path, monkeypatch, source, cause):
     (tmp_path / "video0").touch()
-    monkeypatch.setattr(sources, "_DEVICES", tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CameraError, match=cause):
-        open_camera(source)
+        open_camera(source, devices=tmp_path)
 
 
 def test_a_stream_gives_its_newest_frame_and_says_when_it_ends():
     with phone() as (address, shades):
         for shade in [50] * 60 + [200, None]:
             shades.put(shade)
+        before = set(threading.enumerate())
         with open_camera(f"http://{address}/video") as camera:
             assert camera.live
-            camera._thread.join()
+            until(lambda: "camera" not in {thread.name for thread in set(threading.enumerate()) - before})
             assert camera.read()[0].mean() == pytest.approx(200, abs=3)
             with pytest.raises(CameraError, match="have stopped"):
                 camera.read()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware_bridge import DeviceError, GpioPanel, GpioSettings, Lamp, Lights, Press, Tune, gpio
+from firmware_bridge import DeviceError, GpioPanel, GpioSettings, Lamp, Lights, Press, Tune
 from firmware_bridge.gestures import Gestures
 from tests.support.pi import PINS, Board
 
@@ -135,8 +135,7 @@ def test_a_pin_in_use_is_named_and_the_others_are_given_back(board):
 
 
 def test_a_machine_with_no_pins_has_no_fault(monkeypatch, tmp_path):
-    monkeypatch.setattr(gpio, "_MODEL", tmp_path / "model")
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
     with pytest.raises(DeviceError, match="not a Raspberry Pi") as error:
-        GpioPanel(GpioSettings())
+        GpioPanel(GpioSettings(), model=tmp_path / "model")
     assert error.value.is_absent

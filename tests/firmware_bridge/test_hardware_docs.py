@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from gpiozero.pins.pi import PiBoardInfo
 
-from companion.cli.settings import Settings, load_settings
 from companion.games import DICE
+from companion.service.settings import Settings, load_settings
 from firmware_bridge import GpioSettings
 from firmware_bridge.lines import LineReader
 from scripts.draw_wiring import pi_diagram, pico_diagram

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware_bridge import CameraError, CameraSettings, open_camera, sources
+from firmware_bridge import CameraError, CameraSettings, open_camera
 from firmware_bridge.pi_camera import JpegSplitter
 from tests.support.pi import PiCamera
 from tests.support.waiting import until
@@ -23,7 +23,6 @@ JPEGS = [jpeg(shade) for shade in (40, 120, 200)]
 @pytest.fixture
 def module(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(sources, "_DEVICES", tmp_path)
     module = PiCamera(tmp_path, JPEGS[1])
     yield module
     until(lambda: not module.is_running)
@@ -47,7 +46,7 @@ def test_a_picture_that_never_ends_is_not_kept():
 
 @pytest.mark.parametrize("source", ["pi", "auto"])
 def test_frames_come_until_the_camera_is_closed(module, source):
-    with open_camera(source) as camera:
+    with open_camera(source, devices=module.folder) as camera:
         assert [camera.read()[0].mean() for _ in range(3)] == pytest.approx([120] * 3, abs=3)
     # With the defaults it would stop after 5 s, and hold frames back.
     assert all(option in module.calls[0] for option in ("-t 0", "--codec mjpeg", "--flush", "-o -"))
@@ -90,7 +89,7 @@ def test_a_program_that_dies_is_reported_at_once(module, clock):
 def test_a_camera_that_will_not_start_says_why(module, source, state, cause, is_absent):
     module.set(state)
     with pytest.raises(CameraError, match=cause) as error:
-        open_camera(source)
+        open_camera(source, devices=module.folder)
     assert error.value.is_absent == is_absent
 
 

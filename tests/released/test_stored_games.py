@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.site import Site, act
+from tests.support.site import act
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("*/backup.zip")), ids=lambda path: path.parent.name)
@@ -19,8 +19,7 @@ def release(request):
 
 
 @pytest.fixture
-def host(release, table, store, clock):
-    site = Site(table, store, clock)
+def host(release, site):
     script = site.script(site.gate.host_key)
     assert script.post("/api/restore", data=(release / "backup.zip").read_bytes()).status_code == 200
     return script

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli.settings import Settings
+from companion.service.settings import Settings
 from tests.released import surface
-from tests.support.site import Site
 
 PINS = {
     file.parent.name: json.loads(file.read_text("utf-8"))
@@ -18,11 +17,6 @@ PINS = {
 @pytest.fixture(params=PINS)
 def pinned(request):
     return PINS[request.param]
-
-
-@pytest.fixture
-def site(table, store, clock):
-    return Site(table, store, clock)
 
 
 def takes_the_same_calls(released, present):

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli.settings import load_settings
+from companion.service.settings import load_settings
 from tests.support.monsters import GAME
 from tests.support.pi import program
-from tests.support.service import Service
+from tests.support.service import ServiceProcess
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 STAND_INS = {
@@ -72,7 +72,9 @@ class Pi:
         assert (verb, unit["SupplementaryGroups"]) == ("serve", "video dialout")
         folder = unit["Environment"].removeprefix("COMPANION_DATA=")
         environment = {"PATH": str(self._bin), "PYTHONPATH": "", "COMPANION_HOST_KEY": ""}
-        return Service(folder, *options, "--camera", "none", command=command, cwd=self.root, env=environment)
+        return ServiceProcess(
+            folder, *options, "--camera", "none", command=command, cwd=self.root, env=environment
+        )
 
 
 @pytest.fixture

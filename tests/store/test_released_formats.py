@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli.keeping import checked_backups
-from companion.cli.settings import load_settings
 from companion.records import as_csv, cabinet
+from companion.service.backups import checked_backups
+from companion.service.settings import load_settings
 from companion.store import Codes, Pictures, Store
 from companion.table import Actor, Table
 from tests.support.playing import SCRIPT
@@ -47,7 +47,7 @@ def test_version_1_opens_with_the_same_totals_and_plays_on(tmp_path, kept_as):
         # Ada has 4 symbols against a roll corrected to 1: a fine of 9 takes her 4 crowns and 2 loans.
         ada, ben = running.table.seats
         assert (ada.crowns, ada.loans, ben.crowns, ben.staff_hunters) == (1, 2, 4 - 1 - 2, 1)
-        assert (running.current, running.players[0].mine, table.scene.switches.careful_seats) == (
+        assert (running.current, running.players[0].mine, table.state.switches.careful_seats) == (
             True,
             True,
             (1,),

@@ -27,7 +27,7 @@ Headers = Mapping[str, str] | None
 Events = Iterator[tuple[str, Any]]
 
 
-class Service:
+class ServiceProcess:
     def __init__(
         self,
         folder: Path,

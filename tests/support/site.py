@@ -2,22 +2,15 @@
 
 import uuid
 
-from companion.cli.eyes import ShelfEyes
-from companion.cli.keeping import checked_backups
-from vision_models import DiceShelf
-from web_ui import Gate, Rig, create_app
+from web_ui import create_app
+
+ADDRESS = "http://192.168.1.20:8000"
 
 
 class Site:
-    def __init__(self, table, store, clock):
-        folder = store.folder
-        self.backups = checked_backups(store)
-        self.address = "http://192.168.1.20:8000"
-        self.gate = Gate(folder, clock=clock)
-        self.shelf = DiceShelf(folder / "dice")
-        self.app = create_app(
-            Rig(table, self.gate, ShelfEyes(self.shelf), None, lambda: self.address, self.backups)
-        )
+    def __init__(self, service):
+        self.service, self.gate = service, service.gate
+        self.app = create_app(service)
         self.app.testing = True
 
     def stranger(self, address="192.168.1.50"):

@@ -92,7 +92,7 @@ def test_the_last_game_created_or_resumed_is_current(game, table, restart):
     game.do("note", text="an older game still takes actions")
     table.resume(game.id, SCRIPT)
     restart(game)
-    assert game.table.scene.view(SCRIPT).recent[-1].text == "an older game still takes actions"
+    assert game.table.state.view(SCRIPT).recent[-1].text == "an older game still takes actions"
 
 
 def test_my_copy_is_remembered_for_the_next_game(game, table, restart):

@@ -18,7 +18,7 @@ def test_the_same_group_keeps_its_seats_phones_rules_and_careful_players(game, t
     again = table.again(game.id, Again(id="once"), PHONE)
     assert (names(again.players), again.table.money) == (["Ada", "Ben", "Cleo"], "bank")
     assert [player.mine for player in again.players] == [False, True, False]
-    assert table.scene.switches == DiceSwitches(careful_seats=(2,))
+    assert table.state.switches == DiceSwitches(careful_seats=(2,))
     assert table.again(game.id, Again(id="once"), PHONE).id == again.id != game.id
 
 
@@ -27,7 +27,7 @@ def test_a_game_leaves_the_table_and_comes_back_as_it_was(game, table, restart, 
     before = game.do("reveal", card="aerie")
     table.archive.park(game.id, abandon=abandon)
     restart(game)
-    assert (game.table.scene.game_id, game.view().abandoned) == (None, abandon)
+    assert (game.table.state.game_id, game.view().abandoned) == (None, abandon)
     assert game.table.resume(game.id, SCRIPT) == before
 
 
@@ -50,7 +50,7 @@ def test_deleting_a_game_takes_its_pictures_and_the_players_who_have_no_other(ga
     table.throw([ThrownDie("royal-hunter", "1", True)] * 3, picture=b"jpeg")
     assert list((tmp_path / "pictures").iterdir())
     table.archive.delete(later.id)
-    assert (table.scene.game_id, list((tmp_path / "pictures").iterdir())) == (None, [])
+    assert (table.state.game_id, list((tmp_path / "pictures").iterdir())) == (None, [])
     assert sorted(names(table.archive.roster())) == ["Ada", "Ben", "Cleo"]
     with pytest.raises(RefusedError, match="There is no game"):
         later.view()

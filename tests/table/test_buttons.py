@@ -90,14 +90,14 @@ def test_a_press_with_no_meaning_is_refused_and_changes_nothing(table, press):
 def test_the_buttons_settle_an_unsure_throw(awaiting, table, press, throws, presses, expected):
     for faces in throws:
         table.throw(seen(faces))
-    assert Legend.of(table.scene).state == "unsure"
+    assert Legend.of(table.state).state == "unsure"
     press(*presses)
     assert (rolls(awaiting), awaiting.view().throws) == (expected, [])
 
 
 def test_confirm_never_accepts_a_guess_that_cannot_be_right_or_is_being_mended(awaiting, table, press):
     table.throw(seen("0 1 2 2"))
-    assert Legend.of(table.scene).key("confirm") is None
+    assert Legend.of(table.state).key("confirm") is None
     press("undo")
     table.throw(seen("0 1~ 2"))
     assert press(6) == "1 of 3 dice are in. Press the rest."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.cli.signals import lights_for
+from companion.service.lights import lights_for
 from companion.table import Actor, Buttons, Legend, ThrownDie
 from tests.support.playing import Sitting
 
@@ -37,12 +37,12 @@ def test_the_same_button_enters_fortune_or_fate_as_the_game_awaits(game, buttons
 
 def test_the_ring_follows_the_clock_and_an_undo(game, table, buttons):
     to_the_fate_die(game)
-    before = lights_for(table.scene)
+    before = lights_for(table.state)
     buttons.press("1")  # Time
-    ring = lights_for(table.scene).ring
+    ring = lights_for(table.state).ring
     assert (ring.lit, ring.steps) == (before.ring.lit + 1, 12)
     buttons.press("undo")
-    assert lights_for(table.scene) == before
+    assert lights_for(table.state) == before
 
 
 def test_one_press_settles_an_unsure_die(game, table, buttons):
@@ -53,7 +53,7 @@ def test_one_press_settles_an_unsure_die(game, table, buttons):
 
 def test_a_hold_does_its_chore_while_a_tap_on_that_button_would_enter_a_die(game, table, buttons):
     to_the_fate_die(game)
-    legend = Legend.of(table.scene)
+    legend = Legend.of(table.state)
     hold = next(key for key in legend.keys if key.is_hold and key.button.isdigit())
     assert legend.key(hold.button).face
     buttons.press(hold.button, is_hold=True)

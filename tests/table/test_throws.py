@@ -105,7 +105,7 @@ def test_a_stray_throw_never_becomes_a_roll_by_itself_and_is_soon_forgotten(game
     to_the_roll(game)
     assert (rolls(game), game.view().throws[0].uses) == ([], ["the danger check of season 1"])
     clock.now += 60
-    assert table.wait(table.scene.version, timeout=0).view(SCRIPT).throws == []
+    assert table.wait(table.state.version, timeout=0).view(SCRIPT).throws == []
 
 
 def test_a_throw_with_no_game_is_only_shown(table):

@@ -1,12 +1,5 @@
 import pytest
 
-from tests.support.site import Site
-
-
-@pytest.fixture
-def site(table, store, clock):
-    return Site(table, store, clock)
-
 
 @pytest.fixture
 def script(site):

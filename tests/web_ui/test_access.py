@@ -139,7 +139,7 @@ def test_a_secret_is_in_no_other_seats_page_stream_log_or_undo_label(site, scrip
 
 def test_the_qr_code_follows_the_machines_address(site, host):
     before = host.get("/invite").text
-    site.address = "http://10.0.0.7:8000"
+    site.service.address = lambda: "http://10.0.0.7:8000"
     after = host.get("/invite").text
     assert "http://10.0.0.7:8000" in after
     assert re.search(r'class="qr".*', before)[0] != re.search(r'class="qr".*', after)[0]

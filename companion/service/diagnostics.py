@@ -6,14 +6,28 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
+from pydantic import BaseModel
+
 from companion.store import SETTINGS_FILE, Store, StoreError
-from web_ui import Check
 
 from .settings import SettingsError, load_settings
 
 _LEAST_FREE_BYTES = 200_000_000  # below this, the system's own logs and updates soon take the rest
+
+
+class Check(BaseModel):
+    """One part of the rig. A `note` is no fault; the text of a `problem` says how to mend it."""
+
+    name: str
+    state: Literal["ok", "note", "problem"]
+    text: str
+
+
+class Checks(BaseModel):
+    checks: list[Check]
 
 
 def machine_checks(folder: Path, address: str) -> Iterator[Check]:

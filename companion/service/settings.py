@@ -16,6 +16,8 @@ from pydantic import Field, ValidationError
 from companion.store import SETTINGS_FILE
 from firmware_bridge import BoxSettings, CameraSettings, GpioSettings, Section
 
+from .errors import ServiceError
+
 _FORMAT = 1
 
 
@@ -25,7 +27,7 @@ def data_folder() -> Path:
     return Path(named).expanduser() if named else platformdirs.user_data_path("carnival-companion")
 
 
-class SettingsError(Exception):
+class SettingsError(ServiceError):
     """The message names the line. Every phone shows it, so it repeats no value: that could be a password."""
 
 

@@ -1,7 +1,8 @@
-"""Watches the tray, and hands each throw to the table."""
+"""Watches the tray through the camera, and hands each throw to the table."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
@@ -12,15 +13,17 @@ from companion.store import Store
 from companion.table import ReaderStatus, Table, ThrownDie
 from firmware_bridge import Camera, CameraSettings, DeviceError, open_camera
 from vision_models import DemoTray, DiceShelf, Throw, Tracker, advise, encode_jpeg
-from web_ui import Sight, Trial
 
-from .eyes import FreshReader, thrown_die
+from .cued_video import CuedVideo
+from .demo import DemoCamera
 from .memory import return_freed_memory
-from .practice import Practice
-from .stand_ins import CuedVideo, DemoCamera
+from .practice import Practice, Trial
+from .readers import ReaderCache, thrown_die
 
-_Area = tuple[float, float, float, float]
-_AREA = TypeAdapter(_Area)
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as fractions of the picture."""
+
+_AREA = TypeAdapter(Box)
 _AREA_KEY = "tray-area"
 _STILL_WAIT_SECONDS = 2.0
 _PREVIEW_SIDE = 640  # pixels
@@ -33,7 +36,15 @@ _NO_CAMERA = ReaderStatus(message="No camera found: enter the dice by tap or pho
 _AUTOMATIC = CameraSettings()
 
 
-class WatchedTray:
+@dataclass(frozen=True)
+class Sight:
+    """The dice lying in the tray, and what would give the reader a better picture."""
+
+    boxes: Sequence[Box]
+    advice: Sequence[str]
+
+
+class CameraWorker:
     """A supervised device. `source` is a camera's name, or the demo's tray."""
 
     name = "camera"
@@ -45,10 +56,13 @@ class WatchedTray:
         store: Store,
         shelf: DiceShelf,
         settings: CameraSettings = _AUTOMATIC,
+        *,
+        opener: Callable[[str, CameraSettings], Camera] = open_camera,
     ) -> None:
         self.area = _AREA.validate_python(store.setting(_AREA_KEY) or (0, 0, 1, 1))
         self._source, self._table, self._store, self._settings = source, table, store, settings
-        self._readers = FreshReader(shelf)
+        self._opener = opener
+        self._readers = ReaderCache(shelf)
         self._practice = Practice()
         self._tracker: Tracker | None = None
         self._frame: NDArray[Any] | None = None
@@ -72,16 +86,18 @@ class WatchedTray:
     def is_demo(self) -> bool:
         return isinstance(self._source, DemoTray)
 
-    def set_area(self, area: _Area) -> None:
+    def set_area(self, area: Box) -> None:
         with self._store.transaction():
             self._store.set_setting(_AREA_KEY, list(area))
         self.area = area
 
     def picture(self) -> bytes | None:
+        """The newest frame as a JPEG, if there is one."""
         frame = self._frame
         return None if frame is None else encode_jpeg(frame, _PREVIEW_SIDE)
 
     def still(self) -> bytes | None:
+        """The tray area in full detail, once nothing moves in it."""
         if not self._is_still.wait(_STILL_WAIT_SECONDS) or (frame := self._frame) is None:
             return None
         height, width = frame.shape[:2]
@@ -102,33 +118,36 @@ class WatchedTray:
         return Sight(boxes, [advice.text for advice in advise(frame, tracker.dice)])
 
     def toss(self, die: str, faces: Sequence[str]) -> None:
+        """Throw these in the demo's tray."""
         if isinstance(self._source, DemoTray):
             self._source.throw(die, faces)
 
     def practise(self, die: str | None, *, afresh: bool = False) -> Sequence[Trial]:
+        """Keep throws from the game for a few seconds more, and give the dice thrown since `afresh`."""
         return self._practice.renew(die, afresh=afresh)
 
     def name_practice_die(self, index: int, face: str) -> ThrownDie | None:
+        """Note what a practice die really showed."""
         return self._practice.name(index, face)
 
     def _open(self) -> Camera:
         if isinstance(self._source, DemoTray):
             return DemoCamera(self._source)
-        camera = open_camera(self._source, self._settings)
-        return camera if camera.live else CuedVideo(self._source, camera, lambda: self._table.scene)
+        camera = self._opener(self._source, self._settings)
+        return camera if camera.live else CuedVideo(self._source, camera, lambda: self._table.state)
 
     def _watch(self, camera: Camera, stopping: threading.Event) -> None:
         self._tracker = tracker = Tracker(self._readers.of(()))
         prompt = None  # the one that stood when the tray was last at rest
         while not stopping.is_set() and (shot := camera.read()):
-            scene, is_practice = self._table.scene, self._practice.is_on
-            tracker.reader = self._readers.of([die.name for die in (DICE if is_practice else scene.dice)])
+            state, is_practice = self._table.state, self._practice.is_on
+            tracker.reader = self._readers.of([die.name for die in (DICE if is_practice else state.dice)])
             tracker.area = self.area
             was_moving = tracker.moving
             throw = tracker.feed(*shot)
             self._frame, self._has_worked = shot[0], True
             if tracker.moving and not was_moving:
-                prompt = scene.prompt
+                prompt = state.prompt
             if throw:
                 self._hand_over(throw, prompt, is_practice=is_practice)
             (self._is_still.clear if tracker.moving else self._is_still.set)()

@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 from segno.helpers import make_wifi_data
 
 from companion.games import Die
-from web_ui import face_name
+from companion.games.dice import face_name
 
 from .network import join_link
 from .settings import Network, Settings

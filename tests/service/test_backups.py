@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli.keeping import Keeper, checked_backups, open_table
+from companion.service.backups import AutoBackup, checked_backups, open_table
 from companion.store import DamagedError, Pictures, Store
 from companion.table import RefusedError, Sides, Table
 from tests.support.monsters import GAME, play_whole
@@ -69,7 +69,7 @@ def test_a_restore_brings_back_games_dice_and_settings_and_keeps_what_it_replace
     assert (die.read_bytes(), (tmp_path / "settings.toml").read_text()) == (TAUGHT.read_bytes(), "# mine")
     first.do("note", text="Play goes on")
     table.restore(backups, io.BytesIO(replaced.read_bytes()))
-    assert (table.scene.game_id, die.exists()) == (later.id, False)
+    assert (table.state.game_id, die.exists()) == (later.id, False)
 
 
 def test_a_backup_made_during_play_is_of_one_moment(table, backups):
@@ -131,15 +131,15 @@ def test_each_evening_has_one_backup_and_five_are_kept(table, store, backups, cl
     def now():
         return datetime.fromtimestamp(10**9 + clock.now, UTC).isoformat()
 
-    Keeper(store, backups, now, clock).look()
+    AutoBackup(store, backups, now, clock).back_up_if_due()
     assert backups.kept() == []
     game = Sitting(table, GAME, 2)
     for _ in range(7):
         for pause in (24 * 3600, 600):
             clock.now += pause
-            keeper = Keeper(store, backups, now, clock)  # the power is cut every time
+            auto_backup = AutoBackup(store, backups, now, clock)  # the power is cut every time
             game.do("note", text="Another hour")
-            keeper.look()
+            auto_backup.back_up_if_due()
     assert [backup.number for backup in backups.kept()] == [7, 6, 5, 4, 3]
     table.restore(backups, io.BytesIO(backups.last().path.read_bytes()))
     assert backups.last().number == 7

@@ -70,13 +70,13 @@ class Gate:
         with self._lock:
             self._host_wanted_until = self._clock() + _HOST_WANTED_SECONDS
 
-    def _volunteer(self) -> bool:
+    def volunteer(self) -> bool:
         """Whether a host was wanted. After this, none is."""
         with self._lock:
             was_wanted, self._host_wanted_until = self.is_host_wanted, self._clock()
         return was_wanted
 
-    def _knows_name(self, name: str) -> bool:
+    def knows_name(self, name: str) -> bool:
         """Any other name may be a stranger's, pointed at this machine to reach it from their page."""
         try:
             ipaddress.ip_address(name)
@@ -84,32 +84,32 @@ class Gate:
             return name.lower().removesuffix(".") in self._names
         return True
 
-    def _try_code(self, code: str, address: str) -> Actor | None:
+    def try_code(self, code: str, address: str) -> Actor | None:
         """The script that a code stands for, or None if it is wrong, which counts against the address."""
         with self._lock:
             recent = self._clock() - GUESS_WINDOW_SECONDS
             self._wrong_guesses = {a: times for a, times in self._wrong_guesses.items() if times[-1] > recent}
             if sum(when > recent for when in self._wrong_guesses.get(address, ())) >= _MOST_GUESSES:
                 raise TooManyGuessesError
-            actor = self._match_code(code)
+            actor = self.match_code(code)
             if actor is None:
                 self._wrong_guesses.setdefault(address, deque(maxlen=_MOST_GUESSES)).append(self._clock())
             return actor
 
-    def _match_code(self, code: str) -> Actor | None:
+    def match_code(self, code: str) -> Actor | None:
         as_printed = re.sub(r"[\s-]", "", code).upper()
         for key, is_host in [(self.host_key, True), (self.table_code, False)]:
             if _same(code, key) or _same(as_printed, key):
                 return Actor(is_host=is_host)
         return None
 
-    def _issue_pass(self, old_pass: str, *, is_host: bool) -> str:
+    def issue_pass(self, old_pass: str, *, is_host: bool) -> str:
         """A pass is a device token and a signature. The token outlives the codes, so seats do too."""
         token = old_pass.partition(".")[0]
         token = token if _TOKEN.fullmatch(token) else secrets.token_hex(16)
         return f"{token}.{self._sign(token, is_host=is_host)}"
 
-    def _read_pass(self, cookie: str) -> Actor | None:
+    def read_pass(self, cookie: str) -> Actor | None:
         """A signature cannot be guessed, so passes need no limit, and guessing never locks a phone out."""
         token, _, signature = cookie.partition(".")
         for is_host in (False, True):

@@ -1,6 +1,8 @@
 """How another command finds, and talks to, the service that is using a data folder."""
 
 import http.client
+import json
+import logging
 import os
 import socket
 from collections.abc import Iterator
@@ -8,20 +10,20 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
-import click
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from companion.store import Codes, StoreError
-from web_ui import ErrorBody
 
+from .errors import ServiceError
 from .network import address_at, own_address
 
 _NOTE, _LOCK = "service.json", "service.lock"
 _PATIENCE_SECONDS = 20
+_log = logging.getLogger(__name__)
 
 
-class Service(BaseModel):
+class RunningService(BaseModel):
     """Where the service listens."""
 
     format: Literal[1] = 1
@@ -34,7 +36,7 @@ class Service(BaseModel):
         return address_at(self.host, self.port)
 
     def request(self, method: str, path: str, key: str = "") -> bytes:
-        """The body of a good answer. Any other raises `click.ClickException`."""
+        """The body of a good answer. Any other raises `ServiceError`."""
         connection = http.client.HTTPConnection(own_address(self.host), self.port, timeout=_PATIENCE_SECONDS)
         try:
             with closing(connection):
@@ -42,15 +44,13 @@ class Service(BaseModel):
                 response = connection.getresponse()
                 body = response.read()
         except (OSError, http.client.HTTPException) as error:
-            raise click.ClickException(
-                f"The running companion does not answer ({error}). Restart it."
-            ) from error
+            raise ServiceError(f"The running companion does not answer ({error}). Restart it.") from error
         if response.status == 401:
-            raise click.ClickException(
+            raise ServiceError(
                 "The running companion has another host key. Set COMPANION_HOST_KEY as it was at its start."
             )
         if response.status >= 400:
-            raise click.ClickException(ErrorBody.model_validate_json(body).error.message)
+            raise ServiceError(json.loads(body)["error"]["message"])
         return body
 
 
@@ -64,23 +64,23 @@ def host_key(folder: Path) -> str:
 
 
 @contextmanager
-def announced(folder: Path, listener: socket.socket) -> Iterator[Service]:
+def announced(folder: Path, listener: socket.socket) -> Iterator[RunningService]:
     """The lock dies with the process, so a note left by a power cut sends nobody to a stranger's port."""
     host, port = listener.getsockname()[:2]
-    service = Service(host=host, port=port)
+    service = RunningService(host=host, port=port)
     lock = FileLock(folder / _LOCK)
     try:
         (folder / _NOTE).write_text(service.model_dump_json(), encoding="utf-8")
         lock.acquire()
     except OSError as error:  # a full disk must not keep the games from being looked at
-        click.echo(f"Other commands will not find this service: {error.strerror}.", err=True)
+        _log.warning("Other commands will not find this service: %s.", error.strerror)
     try:
         yield service
     finally:
         lock.release()
 
 
-def running_service(folder: Path) -> Service | None:
+def running_service(folder: Path) -> RunningService | None:
     try:
         if not (folder / _NOTE).exists():
             return None
@@ -88,7 +88,7 @@ def running_service(folder: Path) -> Service | None:
             with FileLock(folder / _LOCK, timeout=0):
                 return None
         except Timeout:
-            return Service.model_validate_json((folder / _NOTE).read_bytes())
+            return RunningService.model_validate_json((folder / _NOTE).read_bytes())
     except OSError as error:
         raise StoreError(f"Cannot use {folder} as the data folder: {error.strerror}.") from error
     except ValidationError as error:

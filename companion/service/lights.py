@@ -1,13 +1,13 @@
 """What the lamps, the ring and the buzzer say about the table."""
 
-from companion.table import Legend, Scene
+from companion.table import Legend, TableState
 from firmware_bridge import Lamp, Lights, Ring, Tune
 
 _DAY, _NIGHT = 0xFFA000, 0x3020FF
 
 
-def lights_for(scene: Scene) -> Lights:
-    legend, dial = Legend.of(scene), scene.dial
+def lights_for(state: TableState) -> Lights:
+    legend, dial = Legend.of(state), state.dial
     return Lights(
         green=Lamp.ON if legend.state == "ready" else Lamp.OFF,
         yellow={"waiting": Lamp.ON, "unsure": Lamp.BLINK}.get(legend.state, Lamp.OFF),
@@ -16,7 +16,7 @@ def lights_for(scene: Scene) -> Lights:
     )
 
 
-def tune_between(before: Scene, after: Scene) -> Tune | None:
+def tune_between(before: TableState, after: TableState) -> Tune | None:
     """The most urgent news, if there is any."""
     was, now = Legend.of(before), Legend.of(after)
     if now.has_fault and not was.has_fault:
@@ -26,5 +26,5 @@ def tune_between(before: Scene, after: Scene) -> Tune | None:
     return Tune.ACCEPTED if _applied(after) - _applied(before) else None
 
 
-def _applied(scene: Scene) -> set[str]:
-    return {throw.id for throw in scene.throws() if throw.state == "applied"}
+def _applied(state: TableState) -> set[str]:
+    return {throw.id for throw in state.throws() if throw.state == "applied"}

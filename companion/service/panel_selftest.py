@@ -4,8 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 
+from pydantic import BaseModel
+
 from firmware_bridge import Lamp, Lights, Press, Ring
-from web_ui import Sample
 
 _LEASE_SECONDS = 3.0  # the page renews it; a phone that goes to sleep gives the buttons back to the game
 _STEP_SECONDS = 1.5
@@ -13,7 +14,15 @@ _LAMPS = ("green", "yellow", "red")
 _COLOURS = (0x00FF00, 0xFFC000, 0xFF0000)
 
 
-class Rehearsal:
+class Sample(BaseModel):
+    """The test so far: the lamp that is lit, and how often each button has been tapped and held."""
+
+    lamp: str
+    taps: dict[str, int]
+    holds: dict[str, int]
+
+
+class PanelSelfTest:
     """While it is on, presses are noted in place of being played, and the lamps light in turn."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:

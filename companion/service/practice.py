@@ -3,14 +3,21 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.table import ThrownDie
-from web_ui import Trial
 
 # The page renews it twice a second. When the page closes, the dice go back to the game by themselves.
 _LEASE_SECONDS = 3.0
 _MOST_TRIALS = 300
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A die of a test throw. `told` is its real face, if the host has said."""
+
+    seen: ThrownDie
+    told: str | None = None
 
 
 class Practice:

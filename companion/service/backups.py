@@ -1,4 +1,4 @@
-"""Looks after a running service's data: checks it for damage, and keeps a backup of each evening."""
+"""Checks the data for damage, and keeps a backup of each evening."""
 
 import logging
 import threading
@@ -10,22 +10,27 @@ from companion.store import DICE_FOLDER, Backups, DamagedError, Pictures, Store,
 from companion.table import Table, ThrownDie
 from vision_models import DiceShelf
 
-_LOOK_SECONDS = 5
+_POLL_SECONDS = 5
 _RENEW_SECONDS = 300  # the most play that a torn database can cost
 
 _log = logging.getLogger(__name__)
 
 
-def open_table(store: Store, learn: Callable[[ThrownDie], None] = lambda die: None) -> Table:
+def open_table(
+    store: Store,
+    *,
+    learn: Callable[[ThrownDie], None] = lambda die: None,
+    clock: Callable[[], float] = time.monotonic,
+) -> Table:
     """If damage keeps the table from opening, the database is set aside, so that a backup can be restored."""
     try:
-        return Table(store, Pictures(store.folder), learn=learn)
+        return Table(store, Pictures(store.folder), learn=learn, clock=clock)
     except Exception:
         store.look_for_damage()
         if not store.damage:
             raise
     store.start_afresh(store.damage)
-    return Table(store, Pictures(store.folder), learn=learn)
+    return Table(store, Pictures(store.folder), learn=learn, clock=clock)
 
 
 def checked_backups(store: Store) -> Backups:
@@ -40,7 +45,7 @@ def _try_out(store: Store) -> None:
         raise DamagedError("A setting or a game in it is damaged.") from error
 
 
-class Keeper:
+class AutoBackup:
     """Each evening gets one backup, which is renewed while the play goes on."""
 
     def __init__(
@@ -57,13 +62,13 @@ class Keeper:
         self._stopping = threading.Event()
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._run, name="keeper", daemon=True).start()
+        threading.Thread(target=self._run, name="backups", daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._stopping.set()
 
-    def look(self) -> None:
+    def back_up_if_due(self) -> None:
         """While there is damage, no backup is made, so that the good ones are not pushed out."""
         stamp, since = self._stamp(), self._clock() - self._last
         if stamp == self._saved or since < _RENEW_SECONDS or self._store.damage:
@@ -86,8 +91,8 @@ class Keeper:
                 last = self._backups.last()
                 offer = f"companion restore {last.path if last else 'FILE'}"
                 _log.warning("%s Restore the last backup from the host’s phone, or with: %s", damage, offer)
-            while not self._stopping.wait(_LOOK_SECONDS):
-                self.look()
+            while not self._stopping.wait(_POLL_SECONDS):
+                self.back_up_if_due()
         except StoreError as error:
             if not self._stopping.is_set():
                 _log.warning("%s", error)

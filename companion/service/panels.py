@@ -8,17 +8,17 @@ from typing import Literal
 
 from companion.table import Actor, Buttons, DeviceStatus, RefusedError, Table
 from firmware_bridge import DeviceError, Lamp, Lights, Panel, Press, Tune
-from web_ui import Gate
 
-from .rehearsal import Rehearsal
-from .signals import lights_for, tune_between
+from .access import Gate
+from .lights import lights_for, tune_between
+from .panel_selftest import PanelSelfTest
 
 _FLASH_SECONDS = 1.0  # of the green lamp, for a throw that is accepted
 _NOTICE_SECONDS = 6.0  # long enough to look up from the buttons and read why
 _HOST_WANTED = "Confirm was held: the next phone to ask within a minute becomes the host."
 
 
-class Station:
+class PanelWorker:
     """A supervised device. `open_panel` is called for each try at it."""
 
     def __init__(
@@ -27,17 +27,17 @@ class Station:
         open_panel: Callable[[], Panel],
         table: Table,
         gate: Gate,
-        rehearsal: Rehearsal,
+        self_test: PanelSelfTest,
         *,
         sound: bool = True,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.name: str = name
-        self._open_panel, self._table, self._gate, self._rehearsal = open_panel, table, gate, rehearsal
+        self._open_panel, self._table, self._gate, self._self_test = open_panel, table, gate, self_test
         self._sound, self._clock = sound, clock
         self._buttons = Buttons(table, Actor(name))
-        self._scene = table.scene
-        self._lights = lights_for(self._scene)
+        self._state = table.state
+        self._lights = lights_for(self._state)
         self._notice = ""
         self._notice_ends = self._flash_ends = clock()
         self._has_worked = False
@@ -70,8 +70,8 @@ class Station:
 
     def _take(self, press: Press) -> Tune:
         self._notice, self._notice_ends = "", self._clock() + _NOTICE_SECONDS
-        if self._rehearsal.is_on:
-            self._rehearsal.note(press)
+        if self._self_test.is_on:
+            self._self_test.note(press)
         elif press == Press("confirm", is_hold=True):
             self._gate.want_host()
             return Tune.ACCEPTED
@@ -84,15 +84,15 @@ class Station:
         return Tune.NOTED
 
     def _follow(self) -> Tune | None:
-        before, self._scene = self._scene, self._table.scene
-        if self._scene is before:
+        before, self._state = self._state, self._table.state
+        if self._state is before:
             return None
-        self._lights = lights_for(self._scene)
-        return tune_between(before, self._scene)
+        self._lights = lights_for(self._state)
+        return tune_between(before, self._state)
 
     def _lights_now(self) -> Lights:
-        if self._rehearsal.is_on:
-            return self._rehearsal.lights()
+        if self._self_test.is_on:
+            return self._self_test.lights()
         is_flashing = self._clock() < self._flash_ends or self._gate.is_host_wanted
         return replace(self._lights, green=Lamp.BLINK) if is_flashing else self._lights
 

@@ -1,4 +1,4 @@
-"""The panels and the machine, as the pages use them."""
+"""The button panels and the machine: their workers, their checks, the table card and shutting down."""
 
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
@@ -9,14 +9,14 @@ from companion.games import DICE
 from companion.store import Store
 from companion.table import DeviceStatus, Refusal, RefusedError, Table
 from firmware_bridge import GpioPanel, Panel, Press, open_box
-from web_ui import Check, Gate, Sample
 
-from .card import table_card
-from .checks import machine_checks, saved_games
-from .rehearsal import Rehearsal
+from .access import Gate
+from .demo import ScreenPanel
+from .diagnostics import Check, machine_checks, saved_games
+from .panel_selftest import PanelSelfTest, Sample
+from .panels import PanelWorker
 from .settings import Settings, SettingsError, load_settings
-from .stand_ins import ScreenPanel
-from .station import Station
+from .table_card import table_card
 
 _PanelName = Literal["buttons", "serial-box"]
 TITLES = {"buttons": "GPIO buttons", "serial-box": "Serial box"}
@@ -32,7 +32,7 @@ def panel_openers(settings: Settings) -> Iterator[tuple[_PanelName, Callable[[],
         yield "serial-box", partial(open_box, settings.box.port)
 
 
-class TableHardware:
+class Hardware:
     """With no `settings`, the file is wrong: then no pin is driven, since it may be wired to anything."""
 
     def __init__(
@@ -48,38 +48,41 @@ class TableHardware:
     ) -> None:
         self.is_demo, self.can_shut_down = demo, can_shut_down
         self._store, self._table, self._gate, self._address = store, table, gate, address
-        self._rehearsal = Rehearsal()
+        self._self_test = PanelSelfTest()
         self._screen_panel = ScreenPanel()
         openers = dict(panel_openers(settings)) if settings else {}
         if demo:
             openers = {"buttons": lambda: self._screen_panel}
-        self.stations = [
-            Station(name, opener, table, gate, self._rehearsal, sound=bool(settings and settings.sound))
+        self.workers = [
+            PanelWorker(name, opener, table, gate, self._self_test, sound=bool(settings and settings.sound))
             for name, opener in openers.items()
         ]
 
     def press(self, button: str, *, is_hold: bool) -> None:
+        """Press a button of the demo's panel."""
         self._screen_panel.press(Press(button, is_hold))
 
-    def rehearse(self) -> Sample:
-        return self._rehearsal.renew()
+    def test_panels(self) -> Sample:
+        """Test the lights, and keep presses from the game, for a few seconds more."""
+        return self._self_test.renew()
 
     def checks(self) -> Sequence[Check]:
-        scene = self._table.scene
-        camera = scene.reader
+        state = self._table.state
+        camera = state.reader
         return [
             Check(name="Camera", state=_CHECK_STATES.get(camera.state, "ok"), text=camera.message),
-            *map(_check_of, scene.devices),
+            *map(_check_of, state.devices),
             *machine_checks(self._store.folder, self._address()),
             saved_games(self._store),
         ]
 
     def card(self) -> bytes:
+        """The table card, as a PDF."""
         try:
             settings = load_settings(self._store.folder)  # afresh: new Wi-Fi details need no restart
         except SettingsError as error:
             raise RefusedError(Refusal.ILLEGAL, str(error)) from error
-        dice = [self._table.scene.as_owned(die) for die in DICE]
+        dice = [self._table.state.as_owned(die) for die in DICE]
         return table_card(self._address(), self._gate.table_code, dice, settings)
 
     def shut_down(self) -> None:

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 
-from companion.cli.rehearsal import Rehearsal
-from companion.cli.station import Station
+from companion.service.panel_selftest import PanelSelfTest
+from companion.service.panels import PanelWorker
 from companion.table import ReaderStatus, RefusedError, ThrownDie
 from firmware_bridge import DeviceError
 from tests.support.monsters import GAME, to_the_roll
@@ -19,17 +19,19 @@ ACCEPTED, UNSURE, REFUSED, FAULT = 1568, 1760, 440, 880  # the first note of eac
 
 
 class Bench:
-    def __init__(self, table, store, clock, **options):
-        self.table, self.clock = table, clock
-        self.site, self.board, self.rehearsal = Site(table, store, clock), Board(clock), Rehearsal(clock)
+    def __init__(self, service, clock, **options):
+        self.table, self.clock = service.table, clock
+        self.site, self.board, self.self_test = Site(service), Board(clock), PanelSelfTest(clock)
         self.panel = self.board.open()
-        self.station = Station("buttons", None, table, self.site.gate, self.rehearsal, clock=clock, **options)
+        self.worker = PanelWorker(
+            "buttons", None, self.table, self.site.gate, self.self_test, clock=clock, **options
+        )
 
     def after(self, seconds=0):
         """Two turns: one to hear the news, and one to drive the pins."""
         self.clock.now += seconds
-        self.station.serve(self.panel)
-        self.station.serve(self.panel)
+        self.worker.serve(self.panel)
+        self.worker.serve(self.panel)
         return self.board
 
     def press(self, button, milliseconds=80):
@@ -47,12 +49,12 @@ class Bench:
 
     @property
     def message(self):
-        return self.table.scene.devices[0].message
+        return self.table.state.devices[0].message
 
 
 @pytest.fixture
-def bench(table, store, clock):
-    bench = Bench(table, store, clock)
+def bench(service, clock):
+    bench = Bench(service, clock)
     with bench.panel:
         yield bench
 
@@ -77,8 +79,8 @@ def test_lights_and_sounds_tell_ready_waiting_unsure_accepted_and_fault(game, be
     assert bench.lamps() == {"green": False, "red": False}
 
 
-def test_the_sound_can_be_switched_off(game, table, store, clock):
-    bench = Bench(table, store, clock, sound=False)
+def test_the_sound_can_be_switched_off(game, service, clock):
+    bench = Bench(service, clock, sound=False)
     with bench.panel:
         to_the_roll(game)
         assert bench.throw(sure=True).hertz == 0
@@ -113,7 +115,7 @@ def test_lights_and_screen_agree_after_any_press_throw_undo_or_new_game(game, be
     for _ in range(40):
         with suppress(RefusedError):
             chance.choice(moves)()
-        bench.station.serve(bench.panel)
+        bench.worker.serve(bench.panel)
         bench.clock.now += 1  # the flash for an accepted throw is over
         view = games[-1].view()
         is_asking = any(throw.state == "unsure" for throw in view.throws)
@@ -156,13 +158,13 @@ def test_a_phone_with_no_code_has_a_minute_to_volunteer(bench, seconds, status):
 def test_the_test_of_the_panel_keeps_presses_from_the_game_until_the_page_stops_asking(game, bench):
     lit = []
     for _ in range(3):
-        lit.append((bench.rehearsal.renew().lamp, *bench.after().lit))
+        lit.append((bench.self_test.renew().lamp, *bench.after().lit))
         bench.clock.now += 1.6
     assert lit == [("green", "green"), ("yellow", "yellow"), ("red", "red")]
     bench.press("1")
-    bench.rehearsal.renew()
+    bench.self_test.renew()
     bench.press("confirm", 1100)
-    sample = bench.rehearsal.renew()
+    sample = bench.self_test.renew()
     assert (sample.taps, sample.holds) == ({"1": 1}, {"confirm": 1})
     assert (game.view().revision, bench.site.gate.is_host_wanted) == (1, False)
     bench.after(3.1)
@@ -172,6 +174,6 @@ def test_the_test_of_the_panel_keeps_presses_from_the_game_until_the_page_stops_
 
 def test_a_missing_panel_is_no_fault_but_a_broken_one_shows_on_phones_and_in_the_health_check(bench):
     for is_absent, state in ((True, "off"), (False, "fault")):
-        bench.station.failed(DeviceError("Check <the> cable.", is_absent=is_absent))
+        bench.worker.failed(DeviceError("Check <the> cable.", is_absent=is_absent))
         assert bench.site.stranger().get("/api/health").json["devices"] == {"buttons": state}
         assert ("Check &lt;the&gt; cable." in bench.site.phone().get("/").text) == (state == "fault")

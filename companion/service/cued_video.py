@@ -1,6 +1,5 @@
-"""Devices that are not devices: the demo's tray and panel, and a video file played in real time."""
+"""A video file in the place of a camera, played in real time when the game waits for a roll."""
 
-import queue
 import threading
 import time
 from collections.abc import Callable
@@ -8,60 +7,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from companion.table import Scene
-from firmware_bridge import Camera, Lights, Panel, Press, Tune, open_camera
-from vision_models import DemoTray
+from companion.table import TableState
+from firmware_bridge import Camera, open_camera
 
-_Shot = tuple[NDArray[Any], float]
 _IDLE_SECONDS = 0.2  # between the frames of a video that is not playing
 _MOST_LAG_SECONDS = 0.1  # frames are skipped past this, as a live camera's would be
-_PRESS_WAIT_SECONDS = 0.1
-
-
-class ScreenPanel(Panel):
-    """The demo's buttons. The page draws its own lamps from the legend, and plays its own sounds."""
-
-    description = "These stand in for real buttons."
-
-    def __init__(self) -> None:
-        self._presses: queue.SimpleQueue[Press] = queue.SimpleQueue()
-
-    def press(self, press: Press) -> None:
-        self._presses.put(press)
-
-    def poll(self) -> list[Press]:
-        try:
-            return [self._presses.get(timeout=_PRESS_WAIT_SECONDS)]
-        except queue.Empty:
-            return []
-
-    def show(self, lights: Lights) -> None: ...
-
-    def play(self, tune: Tune) -> None: ...
-
-    def close(self) -> None: ...
-
-
-class DemoCamera(Camera):
-    """Its time goes by frames, so that a busy machine slows a throw down and never loses it."""
-
-    live = True
-
-    def __init__(self, tray: DemoTray) -> None:
-        self._tray = tray
-        self._closed = threading.Event()
-        self._frames = 0
-        self._last = time.monotonic()
-
-    def read(self) -> _Shot | None:
-        if self._closed.wait(self._last + 1 / DemoTray.FPS - time.monotonic()):
-            return None
-        self._last = time.monotonic()
-        self._frames += 1
-        return self._tray.frame(), self._frames / DemoTray.FPS
-
-    def close(self) -> None:
-        self._closed.set()
 
 
 class CuedVideo(Camera):
@@ -72,8 +22,8 @@ class CuedVideo(Camera):
 
     live = True
 
-    def __init__(self, path: str, file: Camera, scene: Callable[[], Scene]) -> None:
-        self._path, self._file, self._scene = path, file, scene
+    def __init__(self, path: str, file: Camera, table_state: Callable[[], TableState]) -> None:
+        self._path, self._file, self._table_state = path, file, table_state
         self._closed = threading.Event()
         self._shot = file.read()
         self._state = "cued"
@@ -81,8 +31,8 @@ class CuedVideo(Camera):
         self._seconds = 0.0  # since the video was last rewound, pauses included
         self._offset = 0.0  # of the file's own time within that
 
-    def read(self) -> _Shot | None:
-        is_awaited = self._scene().awaited is not None
+    def read(self) -> tuple[NDArray[Any], float] | None:
+        is_awaited = self._table_state().awaited is not None
         if self._state == "ended" and not is_awaited:
             self._rewind()
         elif self._state == "cued" and is_awaited:

@@ -7,9 +7,10 @@ import socket
 import sys
 from urllib.parse import urlencode
 
-import click
 import ifaddr
 import segno
+
+from .errors import ServiceError
 
 DEFAULT_HOST, DEFAULT_PORT = "0.0.0.0", 8000
 # Bridges of containers and virtual machines, and tunnels: no phone on the Wi-Fi can reach these.
@@ -29,7 +30,7 @@ def listen(host: str, port: int) -> socket.socket:
             errno.EACCES: f"Port {port} needs more rights. Choose one above 1023 with --port.",
             errno.EADDRNOTAVAIL: f"--host {host} is not an address of this machine.",
         }.get(error.errno or 0, f"Cannot listen on {host}, port {port}: {error.strerror}.")
-    raise click.ClickException(problem)
+    raise ServiceError(problem)
 
 
 def address_at(host: str, port: int) -> str:

@@ -1,75 +1,45 @@
-"""The reader as the pages use it: photos, teaching and printing."""
+"""The dice that the reader knows: reading them in photos, teaching them and printing them."""
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
 from companion.table import Refusal, RefusedError, ThrownDie
 from vision_models import (
-    PRINTED_DICE,
     DiceError,
     DiceSet,
     DiceShelf,
     Example,
     PictureError,
     Reader,
-    SeenDie,
     advise,
     decode_picture,
     encode_jpeg,
     face_svg,
-    printed_dice,
     printout,
 )
+
+from .readers import ReaderCache, thrown_die
 
 _PICTURE_SIDE = 640  # pixels, of the copy that is kept with a roll
 
 _log = logging.getLogger(__name__)
 
 
-def thrown_die(seen: SeenDie) -> ThrownDie:
-    return ThrownDie(seen.die, seen.face, seen.sure, seen.dark, seen.crop)
-
-
-class FreshReader:
-    """A reader of the dice in play, made again whenever they or their files change. For one thread.
-
-    A name stands for the printed dice of that name and for what has been taught under it. Dice whose file
-    is unusable are left out, and `complain` is told why.
-    """
-
-    def __init__(self, shelf: DiceShelf, complain: Callable[[str], None] = _log.warning) -> None:
-        self._shelf, self._complain = shelf, complain
-        self._made: tuple[object, Reader] | None = None
-
-    def of(self, names: Sequence[str], *, pips: bool = True) -> Reader:
-        wanted = (tuple(names), pips, self._shelf.stamp())
-        if self._made is None or self._made[0] != wanted:
-            printed = [printed_dice(name) for name in PRINTED_DICE if name in names]
-            self._made = (wanted, Reader([*printed, *self._taught(names)], pips=pips))
-        return self._made[1]
-
-    def _taught(self, names: Sequence[str]) -> Iterator[DiceSet]:
-        for name in sorted(set(names).intersection(self._shelf.names())):
-            try:
-                yield self._shelf.load(name)
-            except DiceError as error:
-                self._complain(str(error))
-
-
-class ShelfEyes:
-    """Thread-safe: one request at a time uses the reader or changes the shelf."""
+class DiceLibrary:
+    """Thread-safe: one request at a time uses the reader or the shelf. A failure is a `RefusedError`."""
 
     def __init__(self, shelf: DiceShelf) -> None:
         self._shelf = shelf
-        self._reader = FreshReader(shelf)
+        self._reader = ReaderCache(shelf)
         self._lock = threading.Lock()
         self._confusions: dict[str, tuple[object, Sequence[tuple[str, str]]]] = {}
 
     def read(self, photo: bytes, names: Sequence[str]) -> tuple[Sequence[ThrownDie], bytes]:
+        """The dice of these kinds, or with pips, in a photo; and a small JPEG of it."""
         with self._working():
             picture = decode_picture(photo)
             dice = self._reader.of(names).read(picture)
@@ -80,6 +50,7 @@ class ShelfEyes:
         return [thrown_die(die) for die in dice], encode_jpeg(picture, _PICTURE_SIDE)
 
     def teach(self, name: str, face: str, photo: bytes, *, most: int, override: bool) -> None:
+        """Replace a face's examples with the dice in a photo, of which there may be `most`."""
         with self._working():
             picture, known = decode_picture(photo), self._load(name)
             others = replace(known, examples=tuple(each for each in known.examples if each.face != face))
@@ -98,7 +69,7 @@ class ShelfEyes:
             self._shelf.save(replace(known, examples=examples))
 
     def learn(self, die: ThrownDie) -> None:
-        """The player's word stands whether or not the reader can learn from it."""
+        """Add one example. The player's word stands whether or not the reader can learn from it."""
         if not die.crop:
             return
         try:
@@ -109,11 +80,13 @@ class ShelfEyes:
             _log.warning("An example was not added: %s", error)
 
     def examples(self, name: str) -> Mapping[str, Mapping[str, bytes]]:
+        """The JPEG of each taught example, by face and id."""
         with self._working():
             known = self._load(name)
         return {face: {e.id: e.picture for e in known.examples if e.face == face} for face in known.faces}
 
     def forget(self, name: str, example: str | None) -> None:
+        """Remove one example, or all."""
         with self._working():
             kept = () if example is None else tuple(e for e in self._load(name).examples if e.id != example)
             if kept:
@@ -130,6 +103,7 @@ class ShelfEyes:
             return self._confusions[name][1]
 
     def art(self, name: str, face: str) -> str | None:
+        """A face of a printed die, as SVG."""
         try:
             return face_svg(name, face)
         except DiceError:

@@ -1,0 +1,41 @@
+"""What only programs written for release 0.1 use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, cast
+
+from companion.service import Service
+from companion.service.access import Gate
+from companion.store import Backups
+from companion.table import Table
+
+from .errors import HttpError
+
+
+@dataclass(frozen=True)
+class Rig:
+    """The parts of a service, put together by hand. A `Service` builds them itself."""
+
+    table: Table
+    gate: Gate
+    eyes: Any
+    tray: Any
+    address: Callable[[], str]
+    backups: Backups
+    hardware: Any = None
+
+    def as_service(self) -> Service:
+        parts = SimpleNamespace(**vars(self), dice=self.eyes, camera=self.tray)
+        parts.hardware = _RigHardware(self.hardware)
+        return cast(Service, parts)
+
+
+class _RigHardware:
+    def __init__(self, hardware: Any) -> None:
+        self._hardware = hardware
+
+    def __getattr__(self, name: str) -> Any:
+        if self._hardware is None:
+            raise HttpError(409, "illegal", "The companion was started without its hardware.")
+        return getattr(self._hardware, "rehearse" if name == "test_panels" else name)
