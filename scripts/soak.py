@@ -12,10 +12,11 @@ from random import Random
 
 import click
 
-from tests.support.service import ServiceProcess, wait_for
+from tests.support.service import PATIENCE_SECONDS, ServiceProcess, hears, wait_for
 
 _GAME, _NAMES = "carnival-of-monsters", ["Ada", "Ben"]
 _KILLS, _TEARS, _PHONES, _ROUNDS, _THROWS = 200, 20, 50, 100, 1000
+_MOST_STREAMS = 64  # as docs/reliability.md has it
 _chance = Random(1)
 
 
@@ -116,22 +117,23 @@ def phones(folder: Path) -> str:
         game = service.start_game(_GAME, _NAMES)["id"]
         joined = [service.join() for _ in range(_PHONES)]
         streams = [sockets.enter_context(service.listen(headers=phone)) for phone in joined]
-        threads, slowest = service.status("Threads"), 0.0
+        vanished, slowest = [], 0.0
         for _ in range(_ROUNDS):
             for index in _chance.sample(range(_PHONES), 5):
+                vanished.append(streams[index])
                 streams[index] = sockets.enter_context(service.listen(headers=joined[index]))
             began, (_, text) = time.monotonic(), _note(service, game)
             for index, phone in enumerate(joined):
-                heard = b""
-                while text.encode() not in heard:
-                    heard += (data := streams[index].recv(1 << 20))
-                    if not data or heard.endswith(b"\r\n0\r\n\r\n"):  # ended, so the browser would reconnect
-                        streams[index].close()
-                        streams[index] = sockets.enter_context(service.listen(headers=phone))
+                while not hears(streams[index], text):  # it has ended, so the browser would reconnect
+                    _require(time.monotonic() - began < PATIENCE_SECONDS, "A phone never got an action.")
+                    streams[index].close()
+                    streams[index] = sockets.enter_context(service.listen(headers=phone))
             slowest = max(slowest, time.monotonic() - began)
+        live = service.live_streams([*streams, *vanished])
+        _require(live <= _MOST_STREAMS, f"{live} streams are live.")
         return (
-            f"{_PHONES} phones, {_ROUNDS * 5} vanishings: every action reached all within {slowest:.1f} s;"
-            f" threads went from {threads} to {service.status('Threads')}."
+            f"{_PHONES} phones, {_ROUNDS * 5} vanishings: every action reached all within {slowest:.1f} s,"
+            f" and {live} of their {len(streams) + len(vanished)} streams were live at the end."
         )
 
 
@@ -153,8 +155,7 @@ def throws(folder: Path) -> str:
                 asked += 1
                 service.post(f"/api/throws/{throw['id']}", {"do": "dismiss"})
             if number + 1 in (_THROWS // 10, _THROWS // 2, _THROWS):
-                memory, threads = service.status("VmRSS") / 1000, service.status("Threads")
-                marks.append(f"{memory:.0f} MB and {threads} threads after {number + 1:,}")
+                marks.append(f"{service.status('VmRSS') / 1000:.0f} MB after {number + 1:,}")
     return f"{_THROWS:,} throws, of which {asked} were not applied at once: {', '.join(marks)}."
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 from contextlib import closing
 from random import Random
 
@@ -29,6 +30,24 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def game_faults(caplog):
+    """The table refuses an action at which a game raises. That must not pass for a move against the rules.
+
+    A test of a broken game takes what was logged by calling this.
+    """
+    taken = set()
+
+    def take():
+        logged = [each for each in caplog.get_records("call") if each.name == "companion.games.faults"]
+        new = [each for each in logged if each not in taken]
+        taken.update(new)
+        return [each.getMessage() for each in new]
+
+    yield take
+    assert take() == []
 
 
 @pytest.fixture
@@ -76,4 +95,4 @@ def serve(tmp_path):
     yield start
     for service in services:
         service.stop()
-    assert not [service.errors for service in services if "Traceback" in service.errors]
+    assert not [service.errors for service in services if re.search("Traceback|has a fault", service.errors)]

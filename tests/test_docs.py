@@ -12,7 +12,7 @@ def anchors(page):
 def test_every_link_between_the_docs_leads_somewhere():
     links = [
         (page.parent / (path or page.name), anchor)
-        for page in [ROOT / "README.md", *ROOT.glob("*docs/*.md")]
+        for page in [ROOT / "README.md", *ROOT.glob("*docs/**/*.md"), *ROOT.glob("companion/games/*/help.md")]
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
     ]
     assert links

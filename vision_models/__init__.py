@@ -3,14 +3,16 @@
 Frames are numpy arrays of uint8, rows × columns × (blue, green, red).
 """
 
+from typing import TYPE_CHECKING
+
 from .advice import Advice, advise
-from .art import face_svg
+from .art import DESIGNS, face_svg
 from .demo import DemoTray
 from .dice_set import DiceError, DiceSet, Example
 from .gallery import misfiled
 from .pictures import PictureError, decode_picture, encode_jpeg, load_picture
 from .print_sheet import printout
-from .printed import PRINTED_DICE, printed_dice
+from .printed import printed_dice
 from .reader import Reader
 from .seen import PIPS, SeenDie, Throw
 from .shelf import DiceShelf
@@ -39,3 +41,13 @@ __all__ = [
     "printed_dice",
     "printout",
 ]
+
+PRINTED_DICE: tuple[str, ...]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> tuple[str, ...]:
+        """Naming the printed dice loads the packages that bring their art, so it waits until it is asked."""
+        if name != "PRINTED_DICE":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return tuple(DESIGNS)

@@ -1,11 +1,13 @@
-"""Our own art for the printable dice, as outlines that pixels, SVG and PDF are all made from.
+"""Draws the faces of the printable dice, whose art comes from other packages.
 
-A face runs from 0 to 100 both ways, with y pointing down.
+Each entry point in the group `carnival_companion.dice_art` is a function that gives designs by the name of
+the die. A face runs from 0 to 100 both ways, with y pointing down.
 """
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from importlib.metadata import entry_points
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -16,150 +18,39 @@ from .dice_set import DiceError
 Points = tuple[tuple[float, float], ...]
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Protocol):
     points: Points
-    width: float = 0  # of a line with round ends; 0 fills the outline
-    erases: bool = False  # drawn in the colour of the body
+    width: float  # of a line with round ends; 0 fills the outline
+    erases: bool  # drawn in the colour of the body
 
 
-@dataclass(frozen=True)
-class Design:
+class Design(Protocol):
     title: str
     body: str  # colours as #rrggbb
     ink: str
     copies: int  # on a printed sheet
-    faces: Mapping[str, tuple[Shape, ...]]
+    faces: Mapping[str, Sequence[Shape]]
 
 
-def _arc(x: float, y: float, radius: float, start: float = 0, end: float = 360) -> Points:
-    angles = np.radians(np.linspace(start, end, 25)).tolist()
-    return tuple((x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles)
+class _InstalledDesigns(Mapping[str, Design]):
+    """Loaded at the first use, so that importing this package imports no other."""
+
+    @cached_property
+    def _designs(self) -> dict[str, Design]:
+        sources = entry_points(group="carnival_companion.dice_art")
+        return {name: design for source in sources for name, design in source.load()().items()}
+
+    def __getitem__(self, name: str) -> Design:
+        return self._designs[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._designs)
+
+    def __len__(self) -> int:
+        return len(self._designs)
 
 
-def _curve(*controls: tuple[float, float]) -> Points:
-    """A cubic Bézier curve."""
-    t = np.linspace(0, 1, 14)[:, None]
-    weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-    return tuple((x, y) for x, y in (weights @ np.array(controls)).tolist())
-
-
-def _mirrored(half: Points) -> Points:
-    return half + tuple((100 - x, y) for x, y in reversed(half))
-
-
-def _cage(x: float, y: float, size: float) -> tuple[Shape, ...]:
-    radius, shoulder, foot, bar = size * 0.4, y - size * 0.04, y + size * 0.46, size * 0.085
-    dome = ((x - radius, foot), *_arc(x, shoulder, radius, 180, 360), (x + radius, foot))
-    return (
-        Shape(dome, bar),
-        *(
-            Shape(((x + side * radius / 3, shoulder - radius * 0.92), (x + side * radius / 3, foot)), bar)
-            for side in (-1, 1)
-        ),
-        Shape(((x - radius * 1.12, foot), (x + radius * 1.12, foot)), bar * 1.6),
-        Shape(((x - radius, shoulder + bar), (x + radius, shoulder + bar)), bar),
-        Shape(_arc(x, shoulder - radius - bar * 0.7, bar * 1.1)),
-    )
-
-
-def _chevrons(count: int) -> tuple[Shape, ...]:
-    """The fewer they are the bolder, so that they differ at a glance and not only by counting."""
-    reach, rise, width, pitch = {1: (26, 17, 19, 0), 2: (25, 11, 13, 31), 3: (24, 7, 9, 24)}[count]
-    middles = (50 + (row - (count - 1) / 2) * pitch for row in range(count))
-    return tuple(
-        Shape(((50 - reach, y + rise), (50, y - rise), (50 + reach, y + rise)), width) for y in middles
-    )
-
-
-_SWORD = (
-    Shape(((83, 17), (80, 33), (45, 66), (34, 55), (67, 20))),
-    Shape(((26, 51), (49, 74)), 8),
-    Shape(((37, 63), (24, 76)), 8),
-    Shape(_arc(22, 78, 6.5)),
-)
-_MASK = (
-    Shape(
-        _mirrored(
-            _curve((50, 39), (40, 29), (26, 38), (12, 28)) + _curve((12, 28), (9, 72), (36, 80), (50, 60))
-        )
-    ),
-    *(
-        Shape(
-            tuple(
-                (50 + side * x, y)
-                for x, y in _curve((29, 46), (22, 42), (12, 46), (9, 54))
-                + _curve((9, 54), (18, 61), (28, 57), (29, 46))
-            ),
-            erases=True,
-        )
-        for side in (-1, 1)
-    ),
-)
-_SHIELD_OUTLINE = _mirrored(((50, 17), (37, 23), *_curve((23, 24), (21, 55), (30, 73), (50, 84))))
-_SHIELD = (Shape(_SHIELD_OUTLINE, 6), Shape(_SHIELD_OUTLINE[: len(_SHIELD_OUTLINE) // 2]))
-_STAR = (
-    Shape(
-        tuple(
-            (50 + radius * math.sin(point * math.pi / 5), 53 - radius * math.cos(point * math.pi / 5))
-            for point, radius in enumerate((39, 16) * 5)
-        )
-    ),
-)
-_FLAME = (
-    Shape(
-        _curve((52, 12), (54, 32), (78, 40), (75, 63))
-        + _curve((75, 63), (72, 92), (27, 93), (25, 63))
-        + _curve((25, 63), (24, 52), (30, 44), (34, 38))
-        + _curve((39, 48), (46, 38), (40, 24), (52, 12))
-    ),
-    Shape(_mirrored(_curve((50, 52), (44, 62), (32, 76), (50, 78))), erases=True),
-)
-_HORSESHOE = (
-    Shape(((32, 22), *_arc(50, 52, 25, 195, -15), (68, 22)), 13),
-    Shape(((24, 20), (36, 20)), 8),
-    Shape(((64, 20), (76, 20)), 8),
-    *(Shape(_arc(x, y, 2.4), erases=True) for x, y in _arc(50, 52, 25, 180, 0)[::6]),
-)
-_HOURGLASS = (
-    Shape(_mirrored(((31, 19), (33, 32), (47, 50), (33, 68), (31, 81))), 5),
-    Shape(((26, 18), (74, 18)), 8),
-    Shape(((26, 82), (74, 82)), 8),
-    Shape(((35, 33), (65, 33), (50, 52))),
-    Shape(((50, 62), (68, 80), (32, 80))),
-)
-
-DESIGNS = {
-    "royal-hunter": Design(
-        "Royal Hunter",
-        "#f2b943",
-        "#3d1220",
-        3,
-        {"0": (), "1": _cage(50, 51, 62), "2": _cage(30, 33, 42) + _cage(70, 68, 42)},
-    ),
-    "fortune": Design(
-        "Fortune",
-        "#ffffff",
-        "#1d1a33",
-        1,
-        {
-            "might": _SWORD,
-            "cunning": _MASK,
-            "courage": _SHIELD,
-            "arcana": _STAR,
-            "spirit": _FLAME,
-            "luck": _HORSESHOE,
-            "blank": (),
-        },
-    ),
-    "fate": Design(
-        "Fate",
-        "#1b1a22",
-        "#ffffff",
-        1,
-        {"time": _HOURGLASS, **{f"advance-{count}": _chevrons(count) for count in (1, 2, 3)}, "blank": ()},
-    ),
-}
+DESIGNS: Mapping[str, Design] = _InstalledDesigns()
 
 
 def design_of(name: str) -> Design:
@@ -168,7 +59,7 @@ def design_of(name: str) -> Design:
     return DESIGNS[name]
 
 
-def shapes_of(name: str, face: str) -> tuple[Shape, ...]:
+def shapes_of(name: str, face: str) -> Sequence[Shape]:
     faces = design_of(name).faces
     if face not in faces:
         raise DiceError(f"The printed {name} die has no face “{face}”. Choose from {', '.join(faces)}.")

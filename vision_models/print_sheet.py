@@ -16,6 +16,7 @@ _PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 _POINTS_PER_MM = 72 / 25.4
 CUBE_EDGE = 20.0
 STICKER_EDGE = 13.0  # fits the flat part of the usual 16 mm blank die
+_DICE_ON_A_PAGE = 6  # three rows of two cubes fill Letter paper
 _MARGIN = 15.0
 _FIRST_ROW = 46.0
 _RULER = 50.0
@@ -109,7 +110,7 @@ def printout(
     style: Literal["cubes", "stickers"] = "cubes",
     paper: Literal["a4", "letter"] = "a4",
 ) -> bytes:
-    """A one-page PDF of the printed dice named in `sides`, each with its six faces."""
+    """A PDF of the printed dice named in `sides`, each with its six faces."""
     if style not in _HOW or paper not in _PAPERS:
         raise DiceError(f"Dice print as cubes or stickers on a4 or letter paper, not as {style} on {paper}.")
     if not sides:
@@ -122,9 +123,11 @@ def printout(
     canvas.setTitle("Carnival Companion dice")
     canvas.setViewerPreference("PrintScaling", "None")
     sheet = _Sheet(canvas, height)
-    _heading(sheet, style)
     names = [name for name in sides for _ in range(design_of(name).copies)]
-    for place, name in enumerate(names):
-        (_cube if style == "cubes" else _stickers)(sheet, place, name, sides[name])
+    for first in range(0, len(names), _DICE_ON_A_PAGE):
+        _heading(sheet, style)
+        for place, name in enumerate(names[first : first + _DICE_ON_A_PAGE]):
+            (_cube if style == "cubes" else _stickers)(sheet, place, name, sides[name])
+        canvas.showPage()
     canvas.save()
     return file.getvalue()

@@ -7,13 +7,12 @@ import cv2
 import numpy as np
 
 from .arrays import Floats
-from .art import DESIGNS, colour, design_of, face_mask
+from .art import colour, design_of, face_mask
 from .cube import Cube, Lamp, draw_cube, draw_shadow, pose
 from .cutout import PATCH, PATCH_SPAN
 from .dice_set import DiceSet, Example
 from .pictures import encode_jpeg
 
-PRINTED_DICE = tuple(DESIGNS)
 _SIDE = 80  # pixels along a side's picture
 _STICKER_MARGIN = 7  # pixels of a white blank die that show around a sticker
 

@@ -1,6 +1,5 @@
 """The phone pages and the JSON API."""
 
-from companion.games.dice import face_name
 from companion.service.access import Gate
 from companion.service.camera import Sight
 from companion.service.diagnostics import Check, Checks
@@ -10,6 +9,7 @@ from companion.service.practice import Trial
 from .app import create_app
 from .compat import Rig
 from .errors import ErrorBody
+from .faces import face_name
 from .server import Server
 
 __all__ = [

@@ -3,7 +3,6 @@
 from flask import Flask, Response, request
 
 from companion.games import GAMES
-from companion.games.dice import face_name
 from companion.service import Service
 
 from . import (
@@ -21,6 +20,9 @@ from . import (
     stream,
 )
 from .compat import Rig
+from .faces import face_name
+from .game_files import AppWithGames, has_static_file
+from .game_parts import game_part
 from .templating import Templates, quick_json
 
 _ROUTES = (
@@ -50,7 +52,7 @@ _HEADERS = {
 def create_app(rig: Service | Rig) -> Flask:
     """The pages and the API of a `Service`."""
     service = rig.as_service() if isinstance(rig, Rig) else rig
-    app = Flask(__name__)
+    app = AppWithGames(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
     app.jinja_environment = Templates
     app.jinja_env.policies["json.dumps_function"] = quick_json
@@ -58,6 +60,8 @@ def create_app(rig: Service | Rig) -> Flask:
     app.extensions["streams"] = stream.Streams(service, app.jinja_env)
     app.jinja_env.globals["known_games"] = GAMES
     app.add_template_filter(face_name)
+    app.add_template_global(game_part)
+    app.add_template_global(has_static_file)
     app.before_request(guard.admit)
     app.after_request(_add_headers)
     errors.register(app)

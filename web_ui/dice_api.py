@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from flask import Blueprint, Response, request
 from pydantic import Field, model_validator
 
-from companion.games import DICE, Die, Input, MalformedError, echo
+from companion.games import GAMES, Die, Input, MalformedError, echo
 from companion.service.camera import CameraWorker
 from companion.table import DiceSwitches, Settlement, Sides, ThrowView
 
@@ -141,10 +141,11 @@ def set_tray_area() -> Response:
 @documented(takes=Toss, status=204)
 def toss_demo_dice() -> Response:
     """Throw dice in the demo's tray."""
-    toss, awaited = body_as(Toss), service().table.state.awaited
+    toss, state = body_as(Toss), service().table.state
     if not _tray().is_demo:
         raise HttpError(409, "illegal", "Only the tray of --demo throws its own dice.")
-    die = owned_die(toss.die or (awaited.die if awaited else DICE[0].name))
+    name = toss.die or (state.awaited.die if state.awaited else next(iter(GAMES.dice)))
+    die = next((die for die in state.dice if die.name == name), None) or owned_die(name)
     sides = [known_face(die, toss.face)] if toss.face else die.sides
     _tray().toss(die.name, [secrets.choice(sides) for _ in range(die.count)])
     return Response(status=204)

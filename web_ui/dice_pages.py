@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from companion.games import DICE, Die
+from companion.games import GAMES, Die
+from companion.games.catalog import dice_art
 from companion.table import RefusedError
 
 from .current import service
 from .dice_api import owned_die
+from .faces import lettered_face
 from .guard import actor, require_host
 from .teaching_verdict import judge
 
@@ -34,13 +36,16 @@ def _page(template: str, **values: object) -> str:
 @routes.get("/dice")
 def overview() -> str:
     taught: dict[str, Sequence[str] | str] = {}
-    for die in DICE:
+    for die in GAMES.special_dice:
         try:
             taught[die.name] = list(service().dice.examples(die.name))
         except RefusedError as error:
             taught[die.name] = str(error)
     return _page(
-        "overview", dice=[owned_die(die.name) for die in DICE], taught=taught, is_host=actor().is_host
+        "overview",
+        dice=[owned_die(die.name) for die in GAMES.special_dice],
+        taught=taught,
+        is_host=actor().is_host,
     )
 
 
@@ -67,7 +72,8 @@ def test_throws(name: str) -> str:
     die = owned_die(name)
     if tray := service().camera:
         tray.practise(name, afresh=True)
-    following = next(iter(DICE[[each.name for each in DICE].index(name) + 1 :]), None)
+    dice = GAMES.special_dice
+    following = next(iter(dice[[each.name for each in dice].index(name) + 1 :]), None)
     return _page("test", die=die, following=following, **_test_results(die))
 
 
@@ -105,13 +111,13 @@ def _test_results(die: Die) -> dict[str, object]:
 
 @routes.get("/dice/art/<name>/<face>.svg")
 def art(name: str, face: str) -> Response:
-    svg = service().dice.art(name, face) or abort(404)
+    svg = service().dice.art(name, face) or lettered_face(name, face) or abort(404)
     return Response(svg, mimetype="image/svg+xml", headers={"Cache-Control": "private, max-age=86400"})
 
 
 @routes.get("/dice/<any(cubes, stickers):style>-<any(a4, letter):paper>.pdf")
 def printout(style: str, paper: str) -> Response:
-    sides = {die.name: owned_die(die.name).sides for die in DICE}
+    sides = {name: owned_die(name).sides for name in dice_art()}
     pdf = service().dice.printout(
         sides, "cubes" if style == "cubes" else "stickers", "a4" if paper == "a4" else "letter"
     )

@@ -5,6 +5,8 @@ from jinja2 import Environment
 from companion.service.camera import CameraWorker
 from companion.table import Actor, GameView, TableState
 
+from .game_parts import render_game_part
+
 EVERYBODY = Actor()
 """The shared screen holds no seat, whichever device shows it."""
 
@@ -20,16 +22,19 @@ def render_live(
 ) -> str:
     """For a phone or the shared screen. It needs no request, so it serves all who see the same."""
     layout = "live/screen.html" if screen else "live/game.html"
-    name = f"games/{view.game}/live.html" if view and view.table else layout if view else "live/no-game.html"
-    return templates.get_template(name).render(
-        layout=layout,
-        screen=screen,
-        view=view,
-        me=next((player.seat for player in view.players if player.mine), None) if view else None,
-        is_host=actor.is_host,
-        reader=state.reader,
-        devices=state.devices,
-        table_state=state,
-        switches=state.switches,
-        is_demo=tray is not None and tray.is_demo,
-    )
+    values = {
+        "layout": layout,
+        "screen": screen,
+        "view": view,
+        "me": next((player.seat for player in view.players if player.mine), None) if view else None,
+        "is_host": actor.is_host,
+        "reader": state.reader,
+        "devices": state.devices,
+        "table_state": state,
+        "switches": state.switches,
+        "is_demo": tray is not None and tray.is_demo,
+    }
+    if view is None:
+        return templates.get_template("live/no-game.html").render(values)
+    own = render_game_part(templates, view.game, "live.html", values) if view.table else None
+    return own or templates.get_template("live/plain.html").render(values)

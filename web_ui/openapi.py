@@ -4,22 +4,24 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Final, Literal, TypeVar
 
 from flask import Flask
 from pydantic import BaseModel
-from pydantic.json_schema import JsonSchemaMode, models_json_schema
+from pydantic.json_schema import JsonSchemaMode
 
-from companion.games import GAMES
+from companion.games import GAMES, AnyGame
+from companion.games.faults import report_fault
 from companion.table import TABLE_ACTIONS, Envelope, ReaderStatus
 
 from .errors import ErrorBody
+from .schema_names import References, named_schemas
 
 ANY_ACTION: Final = "any action"
 
 _ViewT = TypeVar("_ViewT", bound=Callable[..., object])
 _Json = dict[str, Any]
-_References = dict[tuple[Any, JsonSchemaMode], _Json]
 _PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 _ERRORS = {
@@ -27,7 +29,7 @@ _ERRORS = {
     401: "No valid code",
     403: "Not yours, cross-site, or an unknown Host",
     404: "Unknown",
-    409: "Against the rules, stale, or needing confirmation",
+    409: "Against the rules, stale, needing confirmation, or a fault in the game",
     413: "Too large",
     429: "Too many guesses",
     503: "Not saved",
@@ -56,21 +58,21 @@ def document(app: Flask, version: str) -> _Json:
         for rule in app.url_map.iter_rules()
         if "documented" in (view := app.view_functions[rule.endpoint]).__dict__
     ]
-    actions = list(dict.fromkeys([*(a for game in GAMES.values() for a in game.moves), *TABLE_ACTIONS]))
-    inputs = [*actions, *(game.options_model for game in GAMES.values()), *(o.takes for *_, o in operations)]
+    games = list(filter(_has_schemas, GAMES.values()))
+    actions = list(dict.fromkeys([*(a for game in games for a in game.moves), *TABLE_ACTIONS]))
+    inputs = [*actions, *(game.options_model for game in games), *(o.takes for *_, o in operations)]
     outputs = [
         ErrorBody,
         ReaderStatus,
-        *(g.view_model for g in GAMES.values()),
+        *(g.view_model for g in games),
         *(o.gives for *_, o in operations),
     ]
     wanted: list[tuple[type[BaseModel], JsonSchemaMode]] = [
         *((model, "validation") for model in inputs if isinstance(model, type)),
         *((model, "serialization") for model in outputs if isinstance(model, type)),
     ]
-    references, definitions = models_json_schema(wanted, ref_template="#/components/schemas/{model}")
-    schemas = definitions["$defs"]
-    _add_game_parts(schemas, references)
+    references, schemas = named_schemas(wanted)
+    _add_game_parts(schemas, references, games)
     schemas["AnyAction"] = {"anyOf": [_enveloped(schemas, references[a, "validation"]) for a in actions]}
 
     paths: _Json = {}
@@ -87,13 +89,26 @@ def document(app: Flask, version: str) -> _Json:
     }
 
 
-def _add_game_parts(schemas: _Json, references: _References) -> None:
+@cache
+def _has_schemas(game: AnyGame) -> bool:
+    """A game whose models cannot be described is left out, so that it does not cost the others theirs."""
+    try:
+        for model in (game.options_model, *game.moves):
+            model.model_json_schema()
+        game.view_model.model_json_schema(mode="serialization")
+    except Exception as error:  # noqa: BLE001 (a model may raise anything)
+        report_fault(game.title, error)
+        return False
+    return True
+
+
+def _add_game_parts(schemas: _Json, references: References, games: list[AnyGame]) -> None:
     """Fill in the fields whose shape depends on the game."""
-    views = [references[game.view_model, "serialization"] for game in GAMES.values()]
+    views = [references[game.view_model, "serialization"] for game in games]
     schemas["GameView"]["properties"]["table"] = {"anyOf": [*views, {"type": "null"}]}
     new_game = schemas["NewGame"]["properties"]
-    new_game["game"]["enum"] = list(GAMES)
-    new_game["options"] = {"anyOf": [references[game.options_model, "validation"] for game in GAMES.values()]}
+    new_game["game"]["enum"] = [game.name for game in games]
+    new_game["options"] = {"anyOf": [references[game.options_model, "validation"] for game in games]}
 
 
 def _enveloped(schemas: _Json, reference: _Json) -> _Json:
@@ -104,7 +119,7 @@ def _enveloped(schemas: _Json, reference: _Json) -> _Json:
 
 
 def _operation(
-    path: str, view: Callable[..., object], operation: documented, references: _References
+    path: str, view: Callable[..., object], operation: documented, references: References
 ) -> _Json:
     def content(shape: type[BaseModel] | str | None, mode: JsonSchemaMode) -> _Json:
         if shape == ANY_ACTION:

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 
 from companion import records
-from companion.games import DICE
+from companion.games import GAMES
 
 from .current import service
 from .guard import actor
@@ -35,7 +35,7 @@ def story(game: str) -> str:
         view=table.view(game, actor()),
         poster=records.poster(stored),
         running=table.state.running,
-        plots=[plot(chart) for chart in records.charts(stored, table.archive.gauges(game))],
+        plots=[plot(chart) for chart in records.charts(stored, table.archive.chart_points(game))],
         bg_stats=records.bg_stats_link(stored),
         is_host=actor().is_host,
     )
@@ -68,5 +68,5 @@ def cabinet() -> str:
 def dice() -> str:
     table = service().table
     stored = table.archive.games()
-    found = [records.dice_record(stored, table.state.as_owned(die)) for die in DICE]
+    found = [records.dice_record(stored, table.state.as_owned(die)) for die in GAMES.dice.values()]
     return render_template("records/dice.html", records=found)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.games import Die
-from companion.games.dice import face_name
 from companion.service.practice import Trial
 
 _THROWS_JUDGED = 4  # the latest, so that a face which has been put right can earn its way back
@@ -29,14 +28,14 @@ def judge(
     can_throw: bool,
 ) -> Verdict:
     if untaught:
-        return Verdict("weak", f"Not taught yet: {', '.join(map(face_name, untaught))}.", untaught)
+        return Verdict("weak", f"Not taught yet: {', '.join(map(die.face_name, untaught))}.", untaught)
     wanted = _THROWS_JUDGED * die.count
     latest = thrown[-wanted:]
     mistaken = [
         (t.seen.face, t.told) for t in latest if t.seen.die == die.name and t.told and t.told != t.seen.face
     ]
     if pairs := list({frozenset(pair): pair for pair in (*confusions, *mistaken)}.values()):
-        named = "; ".join(f"{face_name(one)} and {face_name(other)}" for one, other in pairs)
+        named = "; ".join(f"{die.face_name(one)} and {die.face_name(other)}" for one, other in pairs)
         faces = list(dict.fromkeys(face for pair in pairs for face in pair))
         return Verdict(
             "weak", f"These faces get confused: {named}. Teach them again, closer or in better light.", faces

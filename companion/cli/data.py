@@ -10,8 +10,8 @@ import click
 from companion.records import as_csv, as_json
 from companion.service.backups import checked_backups, open_table
 from companion.service.settings import data_folder
-from companion.store import Pictures, Store, StoreError, copy_of, write_backup
-from companion.table import RefusedError, Table
+from companion.store import Store, StoreError, copy_of, write_backup
+from companion.table import RefusedError, StoredGames
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -29,7 +29,7 @@ def export(file: Path, kind: str | None, game: str | None) -> None:
     """Write the games to FILE, or to standard output. It works beside a running service."""
     _require_outside_the_data(file)
     with _explained(), copy_of(data_folder()) as store:
-        archive = Table(store, Pictures(store.folder)).archive
+        archive = StoredGames(store)
         games = [archive.game(game)] if game else archive.games()
         is_json = (kind or file.suffix.lower().removeprefix(".")) == "json"
         with click.open_file(file, "wb") as output:

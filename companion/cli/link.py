@@ -4,14 +4,13 @@ from pathlib import Path
 
 import click
 
-from companion.games import DICE
 from companion.service import ServiceError
 from companion.service.network import DEFAULT_HOST, DEFAULT_PORT, address_at, invitation
 from companion.service.running import host_key, own_host_key, running_service
 from companion.service.settings import data_folder, load_settings
 from companion.service.table_card import table_card
-from companion.store import Codes, Pictures, Store, StoreError
-from companion.table import Table
+from companion.store import Codes, Store, StoreError
+from companion.table.sides import load_sides
 
 
 @click.command()
@@ -33,9 +32,9 @@ def link(rotate: bool, card: Path | None) -> None:
         else:
             address = address_at(DEFAULT_HOST, DEFAULT_PORT)
             with Store(folder) as store:
-                state = Table(store, Pictures(folder)).state
+                sides = load_sides(store)
                 code = Codes.load(folder, rotate=rotate).table_code
-            pdf = table_card(address, code, [state.as_owned(die) for die in DICE], settings)
+            pdf = table_card(address, code, sides, settings)
         code = Codes.load(folder).table_code
         click.echo(invitation(address, code, host_key(folder), is_running=service is not None))
     except (ServiceError, StoreError) as error:

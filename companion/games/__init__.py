@@ -1,33 +1,112 @@
-"""The rules of each game, as pure functions: no I/O, clock, randomness or Flask."""
+"""The kit from which a game is written, and the catalog of those that are installed.
 
+A game is pure: no I/O, clock, randomness or Flask. Each folder here is one, and imports only these names.
+"""
+
+from typing import TYPE_CHECKING
+
+from .art import DieArt, Shape, arc, curve, mirrored
 from .catalog import GAMES
-from .counters import Counter
-from .dice import DICE, Die
-from .game import AnyGame, Awaited, Chore, Dial, Game, Outcome, Prompt, Standing, Use
-from .inputs import Action, IllegalMoveError, Input, MalformedError, echo, parse
-from .sentences import Sentence
-from .stats import Gauge
+from .counters import Adjust, Counter
+from .dice import PIP_DIE, Die
+from .game import NUMBERED, AnyGame, Awaited, ButtonAction, Game, Outcome, ProgressRing, Prompt, Standing, Use
+from .inputs import Action, IllegalMoveError, Input, MalformedError, Override, Seat, echo, parse
+from .scores import (
+    Line,
+    Score,
+    TieBreak,
+    categories_of,
+    ranked,
+    signed,
+    standings_of,
+    total_of,
+    winning_sentence,
+)
+from .sentences import Sentence, listed, some, who
+from .sheet_game import (
+    Progress,
+    SheetGame,
+    Values,
+    blank_sheets,
+    choose_start_player,
+    start_player_buttons,
+    values_under,
+)
+from .stages import Count, NextRound, Stage, Staged, StartPlayer, put
+from .stats import ChartPoint, GameStats, Label
 
 __all__ = [
     "DICE",
     "GAMES",
+    "NUMBERED",
+    "PIP_DIE",
     "Action",
+    "Adjust",
     "AnyGame",
     "Awaited",
+    "ButtonAction",
+    "ChartPoint",
     "Chore",
+    "Count",
     "Counter",
     "Dial",
     "Die",
+    "DieArt",
     "Game",
+    "GameStats",
     "Gauge",
     "IllegalMoveError",
     "Input",
+    "Label",
+    "Line",
     "MalformedError",
+    "NextRound",
     "Outcome",
+    "Override",
+    "Progress",
+    "ProgressRing",
     "Prompt",
+    "Score",
+    "Seat",
     "Sentence",
+    "Shape",
+    "SheetGame",
+    "Stage",
+    "Staged",
     "Standing",
+    "StartPlayer",
+    "TieBreak",
     "Use",
+    "Values",
+    "arc",
+    "blank_sheets",
+    "categories_of",
+    "choose_start_player",
+    "curve",
     "echo",
+    "listed",
+    "mirrored",
     "parse",
+    "put",
+    "ranked",
+    "signed",
+    "some",
+    "standings_of",
+    "start_player_buttons",
+    "total_of",
+    "values_under",
+    "who",
+    "winning_sentence",
 ]
+
+# The names of release 0.1.
+Chore, Dial, Gauge = ButtonAction, ProgressRing, ChartPoint
+DICE: tuple[Die, ...]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> tuple[Die, ...]:
+        """`DICE` loads the games, which import this module, so it waits until it is asked for."""
+        if name != "DICE":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return tuple(GAMES.special_dice)

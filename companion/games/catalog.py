@@ -1,20 +1,145 @@
-"""The games that the companion knows, by name."""
+"""The installed games. Each is an entry point, whether it is one of ours or anybody's."""
 
-from collections.abc import Mapping
+import re
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import entry_points
 
-from .carnival_connect.game import CarnivalConnect
-from .carnival_of_monsters.game import CarnivalOfMonsters
-from .carnival_of_souls.game import CarnivalOfSouls
-from .game import AnyGame
-from .mighty_monsters.game import MightyMonsters
-from .the_grand_carnival.game import TheGrandCarnival
+from .art import DieArt
+from .dice import Die
+from .game import AnyGame, Game
 
-_ALL: list[AnyGame] = [
-    CarnivalOfMonsters(),
-    CarnivalOfSouls(),
-    TheGrandCarnival(),
-    MightyMonsters(),
-    CarnivalConnect(),
-]
+_GROUP = "carnival_companion.games"
+_REQUIRED = ("name", "title", "players", "options_model", "view_model", "moves")
+_ID = re.compile(r"[a-z0-9][a-z0-9-]*")  # ids go into addresses and the names of files
+_MOST_PLAYERS = 6  # the screens have this many seat colours, and the rig this many numbered buttons
 
-GAMES: Mapping[str, AnyGame] = {game.name: game for game in _ALL}
+
+@dataclass(frozen=True)
+class _Contents:
+    games: Mapping[str, AnyGame]
+    problems: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def dice(self) -> dict[str, Die]:
+        """Of games that share a die, the first has its way."""
+        found: dict[str, Die] = {}
+        for die in (die for game in self.games.values() for die in game.dice):
+            found.setdefault(die.name, die)
+        return found
+
+    def having(self, game: AnyGame) -> "_Contents":
+        """Raises `ValueError` for a game that does not fit in."""
+        if game.name in self.games:
+            raise ValueError("another installed game has the same name")
+        for die in game.dice:
+            if self.dice.get(die.name, die).faces != die.faces:
+                raise ValueError(f"another installed game has a die called {die.name}, with other faces")
+        return _Contents({**self.games, game.name: game}, self.problems)
+
+
+class Catalog(Mapping[str, AnyGame]):
+    """The games by name, in the menu's order. They import the kit, so they load at the first use."""
+
+    def __init__(self) -> None:
+        self._loaded: _Contents | None = None
+        self._loading = threading.RLock()
+
+    def __getitem__(self, name: str) -> AnyGame:
+        return self._contents.games[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._contents.games)
+
+    def __len__(self) -> int:
+        return len(self._contents.games)
+
+    @property
+    def problems(self) -> Mapping[str, str]:
+        """Why each game that is installed and left out could not be loaded."""
+        return self._contents.problems
+
+    @property
+    def dice(self) -> Mapping[str, Die]:
+        """The dice of all the games, by name."""
+        return self._contents.dice
+
+    @property
+    def special_dice(self) -> list[Die]:
+        """Those that can be taught, and whose sides may differ from copy to copy."""
+        return [die for die in self.dice.values() if not die.is_ordinary]
+
+    @contextmanager
+    def including(self, game: AnyGame) -> Iterator[None]:
+        """Have a game that is not installed, for the length of a `with` block."""
+        before = self._contents
+        self._loaded = before.having(_checked(game))
+        try:
+            yield
+        finally:
+            self._loaded = before
+
+    @property
+    def _contents(self) -> _Contents:
+        if self._loaded is None:
+            with self._loading:
+                self._loaded = self._loaded or _load()
+        return self._loaded
+
+
+def _load() -> _Contents:
+    games, problems = [], {}
+    # Ours come first, so that a stranger's game of the same name cannot take over their stored games.
+    for point in sorted(
+        entry_points(group=_GROUP), key=lambda point: not point.module.startswith("companion.")
+    ):
+        try:
+            game = _checked(point.load()())
+            if game.name != point.name:
+                raise ValueError(f"its entry point must have the game’s own name, {game.name}")
+            games.append(game)
+        except (Exception, SystemExit) as error:  # noqa: BLE001 (no game may stop the service)
+            problems[point.name] = f"{type(error).__name__}: {error}"
+    contents = _Contents({})
+    for game in games:
+        try:
+            contents = contents.having(game)
+        except ValueError as error:
+            problems[game.name] = str(error)
+    in_order = sorted(contents.games.values(), key=lambda game: (game.menu_order, game.title))
+    return _Contents({game.name: game for game in in_order}, problems)
+
+
+def _checked(game: object) -> AnyGame:
+    """Raises for a game that would break a page which lists all the games or all the dice."""
+    if not isinstance(game, Game):
+        raise TypeError("its entry point must be a subclass of companion.games.Game")
+    if missing := [name for name in _REQUIRED if not hasattr(game, name)]:
+        raise TypeError(f"it has no {missing[0]}")
+    if not (isinstance(game.title, str) and isinstance(game.menu_order, int)):
+        raise TypeError("its title must be text, and its menu_order a number")
+    if not all(_ID.fullmatch(name) for name in (game.name, *(die.name for die in game.dice))):
+        raise ValueError("its name, and those of its dice, must be small letters, digits and hyphens")
+    if not (game.players and 1 <= game.players[0] <= game.players[-1] <= _MOST_PLAYERS):
+        raise ValueError(f"its players must be a range from 1 to at most {_MOST_PLAYERS}")
+    for die in game.dice:
+        if len(die.sides) != 6 or not set(die.sides) <= set(die.possible_sides):
+            raise ValueError(f"the die {die.name} must have six sides, each one of its faces")
+    for art in game.dice_art:
+        if art.die not in game.dice or set(art.faces) != set(art.die.possible_sides):
+            raise ValueError(f"the art of {art.die.name} must show each possible side of one of its dice")
+    return game
+
+
+GAMES = Catalog()
+
+
+def dice_art() -> dict[str, DieArt]:
+    """What the reader's entry point `carnival_companion.dice_art` calls."""
+    found: dict[str, DieArt] = {}
+    for art in (art for game in GAMES.values() for art in game.dice_art):
+        found.setdefault(art.die.name, art)
+    return found

@@ -30,7 +30,8 @@ class Counter:
         label = self.label if self.seat is None else f"{who(self.seat)}’s {self.label.lower()}"
         return Sentence(f"{label}: {before.shown} → {self.shown}.")
 
-    def _checked(self, value: JsonValue) -> int | str:
+    def checked(self, value: JsonValue) -> int | str:
+        """The value, if this counter can have it."""
         if self.choices is not None:
             if isinstance(value, int | str) and str(value) in self.choices:
                 return str(value)
@@ -61,4 +62,4 @@ class Adjust(Action):
         for key in self.values:
             if key not in by_key:
                 raise MalformedError(f"There is no counter {echo(key)}. There are: {', '.join(by_key)}.")
-        return {key: by_key[key]._checked(value) for key, value in self.values.items()}
+        return {key: by_key[key].checked(value) for key, value in self.values.items()}

@@ -1,4 +1,4 @@
-"""The published dice."""
+"""A kind of die."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,8 @@ class Die:
     """A kind of die, of which a game has `count`.
 
     An ordinary die that shows n pips stands for `sides[n - 1]`; in a game with two kinds, `dark` says
-    whether it is the dark or the light one. The rulebooks do not print the sides, so they are a guess
-    until the owner has `checked` their copy.
+    whether it is the dark or the light one. Where a rulebook does not print the sides, they are a guess
+    until the owner has `checked` their copy. `face_names` has words for each face, if its id will not do.
     """
 
     name: str
@@ -19,28 +19,24 @@ class Die:
     count: int = 1
     dark: bool = False
     checked: bool = False
+    face_names: tuple[str, ...] = ()
 
     @property
     def possible_sides(self) -> tuple[str, ...]:
         """A home-made die may have an empty side. On a die that counts, that is its 0."""
         return self.faces if "0" in self.faces else (*self.faces, "blank")
 
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it is the pip die, which is never taught or printed."""
+        return self.name == PIP_DIE.name
 
-_CHIPS = ("might", "cunning", "courage", "arcana", "spirit", "luck")
-
-ROYAL_HUNTER = Die("royal-hunter", "Royal Hunter", ("0", "1", "2"), ("0", "0", "0", "1", "1", "2"), count=3)
-FORTUNE = Die("fortune", "Fortune", _CHIPS, _CHIPS)
-FATE = Die(
-    "fate",
-    "Fate",
-    ("time", "advance-1", "advance-2", "advance-3"),
-    ("time", "time", "advance-1", "advance-1", "advance-2", "advance-3"),
-    dark=True,
-)
-DICE = (ROYAL_HUNTER, FORTUNE, FATE)
+    def face_name(self, face: str) -> str:
+        names = dict(zip(self.faces, self.face_names, strict=False))
+        return names.get(face) or face.replace("-", " ").title()
 
 
-def face_name(face: str) -> str:
-    if face.isdigit():
-        return f"{face} cage" if face == "1" else f"{face} cages"
-    return face.replace("-", " ").title()
+_PIPS = ("1", "2", "3", "4", "5", "6")
+
+PIP_DIE = Die("pips", "Ordinary", _PIPS, _PIPS, checked=True)
+"""The ordinary die, which the reader knows as it is. For several, use `replace(PIP_DIE, count=2)`."""

@@ -1,18 +1,19 @@
 """What the table needs from a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
+from .art import DieArt
 from .counters import Counter
 from .dice import Die
 from .inputs import Action, Input
 from .sentences import Sentence
-from .stats import Feats, Gauge
+from .stats import ChartPoint, GameStats, Label
 
 OptionsT = TypeVar("OptionsT", bound=Input)
 StateT = TypeVar("StateT")
@@ -35,6 +36,7 @@ class Awaited:
     """The throw that a game waits for. `seat` is None when anybody may throw.
 
     `in_a_row` is how many such rolls follow one another from here, so that they may be thrown at once.
+    `purpose` is for the players to read. A stored roll replays only into the same die, seat and `purpose_id`.
     """
 
     die: str
@@ -42,11 +44,12 @@ class Awaited:
     seat: int | None
     purpose: str
     in_a_row: int = 1
+    purpose_id: str = ""
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """What happens now. `step` names this moment of the game, and is stored with each entry."""
+    """What happens now. `step` is an id for this moment of the game, and is stored with each entry."""
 
     step: str
     sentence: Sentence
@@ -62,7 +65,7 @@ class Use:
 
 
 @dataclass(frozen=True)
-class Chore:
+class ButtonAction:
     """What a tap, or a hold, on a button of the rig does. The label may name seats."""
 
     button: Button
@@ -72,7 +75,7 @@ class Chore:
 
 
 @dataclass(frozen=True)
-class Dial:
+class ProgressRing:
     """How far the game has come, for the ring of lights: `lit` of `steps`."""
 
     lit: int
@@ -89,23 +92,44 @@ class Standing:
     score: int
 
 
+# Each hook that release 0.1 had under another name. Either name can be called or overridden.
+_RELEASED_NAMES = {
+    "button_actions": "chores",
+    "progress_ring": "dial",
+    "needs_confirmation": "is_grave",
+    "stats": "feats",
+    "chart_point": "gauge",
+}
+
+
 class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     """Pure functions over a frozen state.
 
     A dice game has a `roll` action with `faces`, and every game has `adjust`.
     Options that only the printed copy can tell go in an option called `my_copy`.
+    The screens are in `templates/` and `static/`, beside the module that defines the subclass.
     """
 
     name: str
     title: str
     players: range
     dice: tuple[Die, ...] = ()
+    dice_art: tuple[DieArt, ...] = ()  # for those of the dice that can be printed
+    menu_order = 100  # games are listed by this, and then by title
     is_cooperative = False
     bgg_id: int | None = None  # at BoardGameGeek
+    labels: Iterable[Label] = ()  # all that `stats` uses
     awards: Mapping[str, str] = MappingProxyType({})  # by the figure whose highest total earns each
     options_model: type[OptionsT]
     view_model: type[ViewT]
     moves: Mapping[type[Action], Callable[[StateT, Any], Outcome[StateT]]]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name, released in _RELEASED_NAMES.items():
+            if hook := vars(cls).get(name) or vars(cls).get(released):
+                setattr(cls, name, hook)
+                setattr(cls, released, hook)
 
     @abstractmethod
     def start(self, players: int, options: OptionsT) -> Outcome[StateT]: ...
@@ -145,11 +169,12 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """What the owner has said about the printed copy, to be remembered for the next game."""
         return None
 
-    def chores(self, state: StateT) -> Sequence[Chore]:
+    def button_actions(self, state: StateT) -> Sequence[ButtonAction]:
         """What the buttons do now. While a throw is awaited, the numbered ones enter it instead."""
         return ()
 
-    def dial(self, state: StateT) -> Dial | None:
+    def progress_ring(self, state: StateT) -> ProgressRing | None:
+        """What the ring of lights shows now."""
         return None
 
     def uses(self, state: StateT, die: str) -> Sequence[Use]:
@@ -160,17 +185,25 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """Whether this die follows the awaited one, so that seeing it means a throw was missed."""
         return False
 
-    def is_grave(self, before: StateT, after: StateT) -> bool:
+    def needs_confirmation(self, before: StateT, after: StateT) -> bool:
         """Whether a throw with this effect must be confirmed: it ends the game or knocks a player out."""
         return self.standings(after) is not None
 
-    def feats(self, state: StateT) -> Feats:
+    def stats(self, state: StateT) -> GameStats:
         """What the records keep of a finished game, beside its standings."""
-        return Feats()
+        return GameStats()
 
-    def gauge(self, state: StateT) -> Gauge | None:
+    def chart_point(self, state: StateT) -> ChartPoint | None:
         """How everybody stands now, for the chart of how the game went. Nothing secret."""
         return None
+
+    chores, dial, is_grave, feats, gauge = (
+        button_actions,
+        progress_ring,
+        needs_confirmation,
+        stats,
+        chart_point,
+    )
 
 
 AnyGame = Game[Any, Any, Any]

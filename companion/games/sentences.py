@@ -30,7 +30,13 @@ class Sentence:
     def told(self, names: Sequence[str], open_seats: Container[int] = ()) -> str:
         """The words for somebody who may see the secrets of `open_seats`."""
         text = self.private if self.private and self.owner in open_seats else self.text
-        return _MARK.sub(lambda mark: names[int(mark[1])] if mark[1] else "{", text)
+
+        def meaning(mark: re.Match[str]) -> str:
+            if mark[1] is None:
+                return "{"
+            return names[int(mark[1])] if int(mark[1]) < len(names) else mark[0]
+
+        return _MARK.sub(meaning, text)
 
 
 def who(seat: int) -> str:

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from .counters import Adjust, Counter
-from .game import NUMBERED, Chore, Dial, Game, OptionsT, Outcome, Prompt, Standing, ViewT
+from .game import NUMBERED, ButtonAction, Game, OptionsT, Outcome, ProgressRing, Prompt, Standing, ViewT
 from .inputs import Action, IllegalMoveError
 from .scores import Score, categories_of, ranked, signed, standings_of, winning_sentence
 from .sentences import Sentence, listed, some, who
 from .stages import STAGE_TITLES, Count, Finish, Follow, Reveal, Stage, Staged, StartPlayer
-from .stats import Feats
+from .stats import GameStats
 
 StagedT = TypeVar("StagedT", bound=Staged)
 Values = Mapping[str, int | str]
@@ -45,7 +45,7 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
     """A subclass gives its own moves, counters and scores. The stages around them are all here."""
 
     own_moves: Mapping[type[Action], Callable[[StagedT, Any], Outcome[StagedT]]]
-    timeless: tuple[type[Action], ...] = ()
+    any_time_moves: tuple[type[Action], ...] = ()
     """The own moves that mean the same whenever they were made."""
     house_rules: Mapping[str, str]
     """The labels of the on-or-off options that Match the table can change, by name."""
@@ -73,7 +73,7 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
         """What happens now, during the play."""
 
     @abstractmethod
-    def chores_in_play(self, state: StagedT) -> Sequence[Chore]: ...
+    def buttons_in_play(self, state: StagedT) -> Sequence[ButtonAction]: ...
 
     @abstractmethod
     def own_counters(self, state: StagedT) -> Sequence[Counter]: ...
@@ -89,11 +89,11 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
     def result(self, scores: Sequence[Score]) -> Sentence:
         return winning_sentence(scores)
 
-    def feats(self, state: StagedT) -> Feats:
+    def stats(self, state: StagedT) -> GameStats:
         first = None
         if state.starter is not None and (state.starter or state.round > 1):  # or else nobody has said
             first = (state.starter - state.round + 1) % state.players
-        return Feats(categories_of(self.scores(state)), first_seat=first)
+        return GameStats(categories_of(self.scores(state)), first_seat=first)
 
     def progress(self, state: StagedT) -> Progress:
         so_far, up_next = None, None
@@ -127,27 +127,35 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
     def still_fits(self, state: StagedT, action: Action, step: str) -> bool:
         # Following a game that was not begun starts round 1, so the two are the same moment.
         moments = {"play/1" if each == Stage.OPENING else each for each in (step, self.prompt(state).step)}
-        return len(moments) == 1 or isinstance(action, (Count, *self.timeless))
+        return len(moments) == 1 or isinstance(action, (Count, *self.any_time_moves))
 
-    def chores(self, state: StagedT) -> Sequence[Chore]:
+    def button_actions(self, state: StagedT) -> Sequence[ButtonAction]:
         match state.stage:
             case Stage.OPENING:
-                return [Chore("confirm", "Follow the game", Follow()), Chore("1", "Just score it", Count())]
+                return [
+                    ButtonAction("confirm", "Follow the game", Follow()),
+                    ButtonAction("1", "Just score it", Count()),
+                ]
             case Stage.PLAY:
-                return self.chores_in_play(state)
+                return self.buttons_in_play(state)
             case Stage.COUNT:
-                return [Chore("confirm", "Reveal the scores", Reveal())]
+                return [ButtonAction("confirm", "Reveal the scores", Reveal())]
             case Stage.REVEAL:
-                return [Chore("confirm", "Next category", Reveal()), Chore("1", "The result", Finish())]
+                return [
+                    ButtonAction("confirm", "Next category", Reveal()),
+                    ButtonAction("1", "The result", Finish()),
+                ]
             case Stage.OVER:
                 return []
 
-    def dial(self, state: StagedT) -> Dial:
+    def progress_ring(self, state: StagedT) -> ProgressRing:
         if state.is_revealed:
             categories = len(self.scores(state)[0].lines)
-            return Dial(state.shown if state.stage is Stage.REVEAL else categories, categories, is_night=True)
+            return ProgressRing(
+                state.shown if state.stage is Stage.REVEAL else categories, categories, is_night=True
+            )
         steps = max(state.rounds, 1)
-        return Dial({Stage.OPENING: 0, Stage.PLAY: state.round}.get(state.stage, steps), steps)
+        return ProgressRing({Stage.OPENING: 0, Stage.PLAY: state.round}.get(state.stage, steps), steps)
 
     def counters(self, state: StagedT) -> Sequence[Counter]:
         # The game ends through the reveal alone, so that no adjustment gives the result away.
@@ -210,11 +218,13 @@ def choose_start_player(state: StagedT, action: StartPlayer) -> Outcome[StagedT]
     return Outcome(state, [Sentence(f"{who(action.seat)} starts round {state.round}.")])
 
 
-def start_player_chores(state: Staged) -> list[Chore]:
+def start_player_buttons(state: Staged) -> list[ButtonAction]:
     """In the first round, each player's button makes them the start player."""
     if state.round > 1 or state.starter is None:
         return []
-    return [Chore(NUMBERED[seat], f"{who(seat)} starts", StartPlayer(seat=seat)) for seat in state.seats]
+    return [
+        ButtonAction(NUMBERED[seat], f"{who(seat)} starts", StartPlayer(seat=seat)) for seat in state.seats
+    ]
 
 
 def blank_sheets(blanks: Sequence[int]) -> list[str]:

@@ -2,12 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Label(StrEnum):
+    """Words that are stored under an id: `SECRET_GOALS = "Secret goals"` has the id `secret-goals`.
+
+    The words may change from one release of a game to the next. The name may not.
+    """
+
+    @property
+    def id(self) -> str:
+        return self.name.lower().replace("_", "-")
 
 
 @dataclass(frozen=True)
-class Feats:
+class GameStats:
     """`categories` add up to the score, `figures` are other things worth counting, and a trophy is a seat
-    and a name. The labels are stored, and the records of different games meet under them.
+    and a name. Every key and name is one of the game's `labels`.
     """
 
     categories: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
@@ -15,10 +27,14 @@ class Feats:
     trophies: Sequence[tuple[int, str]] = ()
     first_seat: int | None = None  # who started, in a game that has a start player
 
+    @property
+    def labels(self) -> list[str]:
+        return [*self.categories, *self.figures, *(name for _, name in self.trophies)]
+
 
 @dataclass(frozen=True)
-class Gauge:
-    """The chart has a point for each stretch of the game with one `moment`, showing how that ended."""
+class ChartPoint:
+    """How everybody stands, on the chart called `label`. Of several at one `moment`, the last is drawn."""
 
     label: str
     moment: str

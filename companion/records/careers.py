@@ -97,8 +97,8 @@ def _game_record(seated: Sequence[_Seated]) -> GameRecord:
         wins=sum(play.is_won_by(seat) for play, seat in seated),
         score=None if game.is_cooperative else _spread("Score", scores),
         best=best.stored,
-        categories=_spreads((play.result.categories, seat) for play, seat in seated),
-        figures=_spreads((play.result.figures, seat) for play, seat in seated),
+        categories=_spreads((play.categories, seat) for play, seat in seated),
+        figures=_spreads((play.figures, seat) for play, seat in seated),
         totalled=game.awards,
     )
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from companion.games import Gauge
+from companion.games import ChartPoint
 from companion.store import StoredGame
+
+from .wording import reworded
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,10 @@ class Chart:
     lines: Sequence[Sequence[int]]
 
 
-def charts(game: StoredGame, gauges: Sequence[Gauge]) -> list[Chart]:
-    """The game's own gauge through time, and the final score as it builds up; whichever there are."""
+def charts(game: StoredGame, gauges: Sequence[ChartPoint]) -> list[Chart]:
+    """The game's chart points (`gauges`) through time, and the final score as it builds up, if it has any."""
     found = []
-    points = [list(stretch)[-1] for _, stretch in groupby(gauges, lambda gauge: gauge.moment)]
+    points = [list(stretch)[-1] for _, stretch in groupby(gauges, lambda point: point.moment)]
     if len({point.values for point in points}) > 1:
         lines = list(zip(*(point.values for point in points), strict=True))
         found.append(Chart(points[-1].label, [point.moment for point in points], lines))
@@ -28,5 +30,7 @@ def charts(game: StoredGame, gauges: Sequence[Gauge]) -> list[Chart]:
         totals = [
             list(accumulate(sheet, initial=0)) for sheet in zip(*result.categories.values(), strict=True)
         ]
-        found.append(Chart("The score, added up", ["Start", *result.categories], totals))
+        found.append(
+            Chart("The score, added up", ["Start", *reworded(game, result, result.categories)], totals)
+        )
     return found

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from companion.store import StoredGame
-from companion.table import Archive, RefusedError
+from companion.table import RefusedError, StoredGames
+
+from .wording import reworded
 
 _FORMAT = 1
 _COLUMNS = ("id", "game", "started", "ended", "status", "practice", "seat", "player", "place", "score", "won")
@@ -34,7 +36,7 @@ def as_csv(games: Sequence[StoredGame]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def as_json(games: Sequence[StoredGame], archive: Archive) -> Iterator[bytes]:
+def as_json(games: Sequence[StoredGame], archive: StoredGames) -> Iterator[bytes]:
     """In pieces of one game, with its timeline, so that years of them need little memory."""
     yield f'{{"format": {_FORMAT}, "games": ['.encode()
     for index, game in enumerate(games):
@@ -61,6 +63,8 @@ def _about(game: StoredGame) -> dict[str, Any]:
 
 def _seats(game: StoredGame) -> Iterator[dict[str, Any]]:
     result = game.digest.result
+    categories = reworded(game, result, result.categories) if result else {}
+    figures = reworded(game, result, result.figures) if result else {}
     for seat, player in enumerate(game.players):
         yield {
             "seat": seat,
@@ -69,10 +73,8 @@ def _seats(game: StoredGame) -> Iterator[dict[str, Any]]:
             "place": result and result.places[seat],
             "score": result and result.scores[seat],
             "won": result and result.places[seat] == 1,
-            "categories": {label: values[seat] for label, values in result.categories.items()}
-            if result
-            else {},
-            "figures": {label: values[seat] for label, values in result.figures.items()} if result else {},
+            "categories": {label: values[seat] for label, values in categories.items()},
+            "figures": {label: values[seat] for label, values in figures.items()},
         }
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from companion.games import GAMES, AnyGame
 from companion.store import Result, StoredGame
 
+from .wording import present_words, reworded
+
 
 class Play(NamedTuple):
     """A finished game that was not practice."""
@@ -24,13 +26,25 @@ class Play(NamedTuple):
         """Points scored alone are on another scale, so such games have records of their own."""
         return self.game.title if self.is_contest or self.game.is_cooperative else f"{self.game.title}, solo"
 
+    @property
+    def categories(self) -> dict[str, tuple[int, ...]]:
+        return reworded(self.stored, self.result, self.result.categories)
+
+    @property
+    def figures(self) -> dict[str, tuple[int, ...]]:
+        return reworded(self.stored, self.result, self.result.figures)
+
+    @property
+    def trophies(self) -> list[tuple[int, str]]:
+        return [(seat, present_words(self.stored, self.result, name)) for seat, name in self.result.trophies]
+
     def is_won_by(self, seat: int) -> bool:
         return self.result.places[seat] == 1
 
 
 def plays(games: Iterable[StoredGame]) -> list[Play]:
     return [
-        Play(stored, GAMES[stored.game], result)
+        Play(stored, game, result)
         for stored in games
-        if (result := stored.digest.result) and not stored.practice and stored.game in GAMES
+        if (result := stored.digest.result) and not stored.practice and (game := GAMES.get(stored.game))
     ]

@@ -47,7 +47,7 @@ def cabinet(games: Iterable[StoredGame]) -> Cabinet:
     ]
     won: dict[int, Counter[str]] = defaultdict(Counter)
     for play in counted:
-        for seat, trophy in play.result.trophies:
+        for seat, trophy in play.trophies:
             won[play.stored.players[seat].id][trophy] += 1
     fullest_first = sorted(won, key=lambda each: -won[each].total())
     return Cabinet(awards, [Shelf(players[each], dict(won[each].most_common())) for each in fullest_first])
@@ -97,6 +97,6 @@ def _widest_margins(counted: Iterable[Play]) -> _Merits:
 def _totals(counted: Iterable[Play], figure: str) -> _Merits:
     totals = Counter[int]()
     for play in counted:
-        for player, value in zip(play.stored.players, play.result.figures.get(figure, ()), strict=False):
+        for player, value in zip(play.stored.players, play.figures.get(figure, ()), strict=False):
             totals[player.id] += value
     return totals

@@ -8,11 +8,11 @@ from typing import Any
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from companion.games import DICE
+from companion.games import GAMES
 from companion.store import Store
 from companion.table import ReaderStatus, Table, ThrownDie
 from firmware_bridge import Camera, CameraSettings, DeviceError, open_camera
-from vision_models import DemoTray, DiceShelf, Throw, Tracker, advise, encode_jpeg
+from vision_models import PIPS, PRINTED_DICE, DemoTray, DiceShelf, Throw, Tracker, advise, encode_jpeg
 
 from .cued_video import CuedVideo
 from .demo import DemoCamera
@@ -68,7 +68,7 @@ class CameraWorker:
         self._frame: NDArray[Any] | None = None
         self._has_worked = False
         self._is_still = threading.Event()
-        table.report(ReaderStatus(state="starting", message="The camera is starting…"))
+        table.devices.report_camera(ReaderStatus(state="starting", message="The camera is starting…"))
 
     def run(self, stopping: threading.Event) -> None:
         try:
@@ -80,7 +80,9 @@ class CameraWorker:
     def failed(self, error: DeviceError) -> None:
         # With `auto`, having no camera at all is a way to play and not a fault.
         is_absent = error.is_absent and self._source == "auto" and not self._has_worked
-        self._table.report(_NO_CAMERA if is_absent else ReaderStatus(state="fault", message=str(error)))
+        self._table.devices.report_camera(
+            _NO_CAMERA if is_absent else ReaderStatus(state="fault", message=str(error))
+        )
 
     @property
     def is_demo(self) -> bool:
@@ -118,9 +120,16 @@ class CameraWorker:
         return Sight(boxes, [advice.text for advice in advise(frame, tracker.dice)])
 
     def toss(self, die: str, faces: Sequence[str]) -> None:
-        """Throw these in the demo's tray."""
-        if isinstance(self._source, DemoTray):
+        """Throw these in the demo's tray. Ordinary dice stand in for a die that has no art."""
+        if not isinstance(self._source, DemoTray):
+            return
+        if die in PRINTED_DICE:
             self._source.throw(die, faces)
+        else:
+            kind = self._table.state.as_owned(GAMES.dice[die])
+            pips = [str(kind.sides.index(face) + 1) for face in faces if face in kind.sides]
+            if pips:
+                self._source.throw(PIPS, pips, dark=kind.dark)
 
     def practise(self, die: str | None, *, afresh: bool = False) -> Sequence[Trial]:
         """Keep throws from the game for a few seconds more, and give the dice thrown since `afresh`."""
@@ -141,7 +150,9 @@ class CameraWorker:
         prompt = None  # the one that stood when the tray was last at rest
         while not stopping.is_set() and (shot := camera.read()):
             state, is_practice = self._table.state, self._practice.is_on
-            tracker.reader = self._readers.of([die.name for die in (DICE if is_practice else state.dice)])
+            tracker.reader = self._readers.of(
+                [die.name for die in (GAMES.special_dice if is_practice else state.dice)]
+            )
             tracker.area = self.area
             was_moving = tracker.moving
             throw = tracker.feed(*shot)
@@ -151,7 +162,9 @@ class CameraWorker:
             if throw:
                 self._hand_over(throw, prompt, is_practice=is_practice)
             (self._is_still.clear if tracker.moving else self._is_still.set)()
-            self._table.report(_PRACTISING if is_practice else _MOVING if tracker.moving else _READY)
+            self._table.devices.report_camera(
+                _PRACTISING if is_practice else _MOVING if tracker.moving else _READY
+            )
 
     def _hand_over(self, throw: Throw, prompt: str | None, *, is_practice: bool) -> None:
         dice = [thrown_die(die) for die in throw.dice]

@@ -5,16 +5,23 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
-from companion.store import SETTINGS_FILE, Store, StoreError
+from companion.games import GAMES, Sentence, some
+from companion.store import SETTINGS_FILE, Store, StoredGame, StoreError
+from companion.table import RefusedError
+from companion.table.calendar import Calendar
+from companion.table.match import Match
+from companion.table.open_games import CURRENT_GAME
 
 from .settings import SettingsError, load_settings
 
+_REPLAYED_OF_A_KIND = 5  # the newest; replaying years of games would keep a Pi busy for minutes
 _LEAST_FREE_BYTES = 200_000_000  # below this, the system's own logs and updates soon take the rest
 
 
@@ -48,6 +55,35 @@ def saved_games(store: Store) -> Check:
     except StoreError as error:
         text = str(error)
     return Check(name="Saved games", state="problem", text=text)
+
+
+def games_check(store: Store | None) -> Check:
+    """Names each game that cannot be loaded, is stored and not installed, or does not replay."""
+    problems = [f"“{name}” cannot be loaded ({cause})." for name, cause in GAMES.problems.items()]
+    with suppress(StoreError, RefusedError):  # damage is for the check of the saved games to name
+        problems += _unplayable(store) if store else ()
+    if problems:
+        remedy = "Stored games stay safe, and read-only, until that game is installed or mended."
+        return Check(name="Games", state="problem", text=" ".join([*problems, remedy]))
+    return Check(name="Games", state="ok", text=f"Installed: {', '.join(GAMES)}.")
+
+
+def _unplayable(store: Store) -> Iterator[str]:
+    by_kind: dict[str, list[StoredGame]] = {}
+    for stored in store.games():
+        by_kind.setdefault(stored.game, []).append(stored)
+    current = store.setting(CURRENT_GAME)
+    for name, games in by_kind.items():
+        if name in GAMES:
+            tried = (
+                game for age, game in enumerate(games) if age < _REPLAYED_OF_A_KIND or game.id == current
+            )
+            replays = (Match(store, game.id, Calendar()).snapshot for game in tried)
+            if broken := next((replay for replay in replays if replay.problem), None):
+                cause = Sentence(broken.problem or "").told(broken.names)
+                yield f"The stored game {broken.header.id} of “{name}” is read-only. {cause}"
+        elif name not in GAMES.problems:
+            yield f"“{name}” is not installed, and has {some(len(games), 'stored game')}."
 
 
 def _settings(folder: Path) -> Check:

@@ -6,7 +6,7 @@ from pathlib import Path
 from companion.store import DATABASE, Codes, Store, StoreError
 from firmware_bridge import CameraSettings, DeviceError, Panel, open_camera
 
-from .diagnostics import Check, Checks, machine_checks, saved_games
+from .diagnostics import Check, Checks, games_check, machine_checks, saved_games
 from .errors import ServiceError
 from .hardware import TITLES, panel_openers
 from .network import DEFAULT_HOST, DEFAULT_PORT, address_at
@@ -37,8 +37,7 @@ def _own_checks(folder: Path) -> Iterator[Check]:
         yield _camera(settings.camera)
         yield from (_panel(TITLES[name], opener) for name, opener in panel_openers(settings))
     yield from machine_checks(folder, address_at(DEFAULT_HOST, DEFAULT_PORT))
-    if (folder / DATABASE).exists():
-        yield _saved_games(folder)
+    yield from _stored(folder) if (folder / DATABASE).exists() else [games_check(None)]
 
 
 def _camera(settings: CameraSettings) -> Check:
@@ -65,10 +64,10 @@ def _panel(title: str, opener: Callable[[], Panel]) -> Check:
         return Check(name=title, state="note" if error.is_absent else "problem", text=str(error))
 
 
-def _saved_games(folder: Path) -> Check:
+def _stored(folder: Path) -> list[Check]:
     try:
         with Store(folder) as store:
             Codes.load(folder)
-            return saved_games(store)
+            return [saved_games(store), games_check(store)]
     except StoreError as error:
-        return Check(name="Saved games", state="problem", text=str(error))
+        return [Check(name="Saved games", state="problem", text=str(error)), games_check(None)]

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
-from companion.games import DICE
 from companion.store import Store
 from companion.table import DeviceStatus, Refusal, RefusedError, Table
 from firmware_bridge import GpioPanel, Panel, Press, open_box
 
 from .access import Gate
 from .demo import ScreenPanel
-from .diagnostics import Check, machine_checks, saved_games
+from .diagnostics import Check, games_check, machine_checks, saved_games
 from .panel_selftest import PanelSelfTest, Sample
 from .panels import PanelWorker
 from .settings import Settings, SettingsError, load_settings
@@ -74,6 +73,7 @@ class Hardware:
             *map(_check_of, state.devices),
             *machine_checks(self._store.folder, self._address()),
             saved_games(self._store),
+            games_check(self._store),
         ]
 
     def card(self) -> bytes:
@@ -82,8 +82,7 @@ class Hardware:
             settings = load_settings(self._store.folder)  # afresh: new Wi-Fi details need no restart
         except SettingsError as error:
             raise RefusedError(Refusal.ILLEGAL, str(error)) from error
-        dice = [self._table.state.as_owned(die) for die in DICE]
-        return table_card(self._address(), self._gate.table_code, dice, settings)
+        return table_card(self._address(), self._gate.table_code, self._table.state.sides, settings)
 
     def shut_down(self) -> None:
         command = ["systemctl", "--no-ask-password", "poweroff"]

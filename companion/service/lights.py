@@ -7,12 +7,12 @@ _DAY, _NIGHT = 0xFFA000, 0x3020FF
 
 
 def lights_for(state: TableState) -> Lights:
-    legend, dial = Legend.of(state), state.dial
+    legend, ring = Legend.of(state), state.progress_ring
     return Lights(
         green=Lamp.ON if legend.state == "ready" else Lamp.OFF,
         yellow={"waiting": Lamp.ON, "unsure": Lamp.BLINK}.get(legend.state, Lamp.OFF),
         red=Lamp.ON if legend.has_fault else Lamp.OFF,
-        ring=Ring(dial.lit, dial.steps, _NIGHT if dial.is_night else _DAY) if dial else Ring(),
+        ring=Ring(ring.lit, ring.steps, _NIGHT if ring.is_night else _DAY) if ring else Ring(),
     )
 
 

@@ -102,4 +102,4 @@ class PanelWorker:
         self._report("fault" if panel.fault else "ready", panel.fault or news or panel.description)
 
     def _report(self, state: Literal["off", "starting", "ready", "fault"], message: str) -> None:
-        self._table.report_device(DeviceStatus(name=self.name, state=state, message=message))
+        self._table.devices.report(DeviceStatus(name=self.name, state=state, message=message))

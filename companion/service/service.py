@@ -96,5 +96,5 @@ class Service:
                 f"{error} The buttons and lights are off until it is mended and the companion restarted."
             )
             _log.warning("%s", message)
-            self.table.report_device(DeviceStatus(name="settings", state="fault", message=message))
+            self.table.devices.report(DeviceStatus(name="settings", state="fault", message=message))
             return None

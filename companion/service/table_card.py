@@ -14,8 +14,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from segno.helpers import make_wifi_data
 
-from companion.games import Die
-from companion.games.dice import face_name
+from companion.games import GAMES, Die
+from companion.table.state import KnownSides, as_owned
 
 from .network import join_link
 from .settings import Network, Settings
@@ -25,6 +25,7 @@ _MIDDLE, _LEFT, _RIGHT = 105.0, 60.0, 150.0
 _COLUMN = 84.0
 _QR_SIDE = 52.0
 _ROW = 11.0
+_MOST_DICE = 6  # rows that fit the page; the phones show what the buttons enter for any other
 _INK, _CANVAS, _PAPER, _TINT = "#2a1840", "#b3203f", "#ffffff", "#f8edd6"
 _PLAIN, _BOLD, _DISPLAY = "Helvetica", "Helvetica-Bold", "Times-Bold"
 _REMINDERS = (
@@ -35,9 +36,9 @@ _REMINDERS = (
 )
 
 
-def table_card(address: str, code: str, dice: Sequence[Die], settings: Settings) -> bytes:
+def table_card(address: str, code: str, sides: KnownSides, settings: Settings) -> bytes:
     """A PDF, with a second page for the hotspot if there is one. It never holds the host key."""
-    file = io.BytesIO()
+    file, dice = io.BytesIO(), [as_owned(die, sides) for die in GAMES.special_dice[:_MOST_DICE]]
     card = _Card(Canvas(file, pagesize=A4), code, dice)
     away = f"http://{_HOTSPOT_HOST}:{urlsplit(address).port}"
     if address != away or not settings.hotspot.name:
@@ -72,7 +73,7 @@ class _Card:
         self._text(_MIDDLE, 150, "The buttons", 17, _DISPLAY)
         self._row(156, "Button", [str(number) for number in range(1, 7)], _BOLD)
         for index, die in enumerate(self._dice, 1):
-            faces = [face_name(side) if side in die.faces else "–" for side in die.sides]
+            faces = [die.face_name(side) if side in die.faces else "–" for side in die.sides]
             self._row(156 + index * _ROW, die.title, faces, _PLAIN)
         for index, line in enumerate(_REMINDERS):
             self._text(_MIDDLE, 178 + len(self._dice) * _ROW + 7 * index, line, 10.5, width=180)

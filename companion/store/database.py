@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
@@ -79,6 +79,16 @@ class Store:
                     yield
             finally:
                 self._is_writing = False
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Nothing is written meanwhile, so all that is read inside is of one moment."""
+        with self._lock:
+            yield
+
+    def pragma(self, statement: str) -> object:
+        """Read or set one of SQLite's settings that belong to the connection, such as `synchronous`."""
+        return next((row[0] for row in self._run(f"PRAGMA {statement}")), None)
 
     def _run(self, sql: str, *values: object) -> list[Any]:
         with self._lock, explained(self._path, _NOT_SAVED if self._is_writing else "Cannot read: {}."):
@@ -231,12 +241,9 @@ class Store:
         self._run("INSERT INTO entries VALUES (?, ?, ?)", game_id, entry.number, body)
 
     def entries(self, game_id: str) -> Iterator[Entry]:
-        """In order. Raises `StoreError` on reaching one that is damaged."""
-        for number, body in self._run("SELECT number, body FROM entries WHERE game = ? ORDER BY 1", game_id):
-            try:
-                yield Entry.model_validate_json(body)
-            except ValidationError as error:
-                raise DamagedError(f"Entry {number} is damaged.") from error
+        """As they are now, in order. Raises `StoreError` on reaching one that is damaged."""
+        sql = "SELECT number, body FROM entries WHERE game = ? ORDER BY 1"
+        return starmap(_entry, self._run(sql, game_id))
 
     def pictures(self, game_id: str) -> list[str]:
         """The names of the pictures of a game's rolls."""
@@ -267,3 +274,10 @@ class Store:
         self._run("DELETE FROM settings WHERE key = ?", key)
         if value is not None:
             self._run("INSERT INTO settings VALUES (?, ?)", key, json.dumps(value))
+
+
+def _entry(number: int, body: str) -> Entry:
+    try:
+        return Entry.model_validate_json(body)
+    except ValidationError as error:
+        raise DamagedError(f"Entry {number} is damaged.") from error

@@ -1,8 +1,14 @@
 """The shapes that are stored. A field may be added, with a default; none may change its meaning."""
 
+import re
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict, JsonValue
+
+
+def _id_of_words(words: str) -> str:
+    """Release 0.1 stored words with no id. The id of “Secret goals” is then `secret-goals`."""
+    return re.sub(r"\W+", "-", words.replace("’", "").lower())
 
 
 class _Record(BaseModel):
@@ -25,11 +31,17 @@ class Author(_Record):
 
 
 class Slot(_Record):
-    """The throw that a roll answered."""
+    """The throw that a roll answered. `purpose` is as it was worded then."""
 
     die: str
     seat: int | None
     purpose: str
+    purpose_id: str | None = None
+
+    @property
+    def key(self) -> tuple[str, int | None, str]:
+        """Equal for the same throw, however its purpose is worded."""
+        return self.die, self.seat, _id_of_words(self.purpose) if self.purpose_id is None else self.purpose_id
 
 
 class Entry(_Record):
@@ -58,7 +70,10 @@ class Entry(_Record):
 
 
 class Result(_Record):
-    """How a game ended. Each tuple of numbers has one for each seat, and a trophy is a seat and a name."""
+    """How a game ended. Each tuple of numbers has one for each seat, and a trophy is a seat and a name.
+
+    Its labels are as they were worded then. The results of different games meet under their ids.
+    """
 
     ended: str
     places: tuple[int, ...]
@@ -67,6 +82,10 @@ class Result(_Record):
     figures: dict[str, tuple[int, ...]]
     trophies: tuple[tuple[int, str], ...]
     first_seat: int | None
+    label_ids: dict[str, str] = {}
+
+    def id_of(self, label: str) -> str:
+        return self.label_ids.get(label) or _id_of_words(label)
 
 
 class DieTally(_Record):

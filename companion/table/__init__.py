@@ -7,15 +7,19 @@ from .refusals import Refusal, RefusedError
 from .requests import (
     TABLE_ACTIONS,
     Again,
+    Correct,
     DiceSwitches,
     Envelope,
     NewGame,
+    Note,
     Renaming,
     SeatChange,
     Settlement,
     Sides,
+    Undo,
 )
 from .state import DeviceStatus, ReaderStatus, TableState
+from .stored_games import StoredGames
 from .table import Table
 from .throws import ThrownDie
 from .timeline import LogEntry
@@ -29,6 +33,7 @@ __all__ = [
     "Again",
     "Archive",
     "Buttons",
+    "Correct",
     "DeviceStatus",
     "DiceSwitches",
     "Envelope",
@@ -38,6 +43,7 @@ __all__ = [
     "Legend",
     "LogEntry",
     "NewGame",
+    "Note",
     "ReaderStatus",
     "Refusal",
     "RefusedError",
@@ -46,8 +52,10 @@ __all__ = [
     "SeatChange",
     "Settlement",
     "Sides",
+    "StoredGames",
     "Table",
     "TableState",
     "ThrowView",
     "ThrownDie",
+    "Undo",
 ]

@@ -1,21 +1,22 @@
-"""The games and players of every evening: looking them up, and keeping them in order."""
+"""Keeps the games and players of every evening in order: parks, deletes, renames and merges."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from companion.games import Gauge
-from companion.store import Pictures, Store, StoredGame, StoredPlayer, same_name_key
+from companion.games import ChartPoint
+from companion.store import Pictures, Store, StoredPlayer, same_name_key
 
-from .history import REWRITES, Rulings, retold_by
+from .guard import unless_broken
+from .match import Match
 from .open_games import CURRENT_GAME, OpenGames, switches_key
-from .refusals import Refusal, RefusedError, as_refusals
+from .refusals import Refusal, RefusedError
 from .requests import Renaming
-from .timeline import LogEntry, Timeline
+from .stored_games import StoredGames
 
 
-class Archive:
-    """`looking` takes the table's lock. So does `changing`, which afterwards tells the listeners."""
+class Archive(StoredGames):
+    """`changing` takes the table's lock, and then tells the listeners. `looking` takes it for one game."""
 
     def __init__(
         self,
@@ -23,45 +24,21 @@ class Archive:
         pictures: Pictures,
         games: OpenGames,
         changing: Callable[[], AbstractContextManager[None]],
-        looking: Callable[[], AbstractContextManager[None]],
+        looking: Callable[[str], AbstractContextManager[Match]],
     ) -> None:
-        self._store, self._pictures, self._games = store, pictures, games
+        super().__init__(store)
+        self._pictures, self._games = pictures, games
         self._changing, self._looking = changing, looking
 
-    def games(self, *, skip: int = 0, most: int = -1) -> list[StoredGame]:
-        """Newest first."""
-        with as_refusals():
-            return self._store.games(skip=skip, most=most)
-
-    def game(self, game_id: str) -> StoredGame:
-        with as_refusals():
-            return self._games.header(game_id)
-
-    def roster(self) -> list[StoredPlayer]:
-        """All who have played, the most recent first."""
-        with as_refusals():
-            return self._store.roster()
-
-    def player(self, player_id: int) -> StoredPlayer:
-        if found := next((player for player in self.roster() if player.id == player_id), None):
-            return found
-        raise RefusedError(Refusal.UNKNOWN, f"There is no player {player_id}.")
-
-    def public_log(self, game: StoredGame) -> list[LogEntry]:
-        """With no secret that is still to be revealed, not even an unclaimed seat's."""
-        with self._looking():
-            game, entries = self.game(game.id), list(self._store.entries(game.id))
-        rewrites = [entry for entry in entries if entry.type in REWRITES]
-        names = [player.name for player in game.players]
-        revealed = range(len(names) if game.digest.result else 0)
-        return list(map(Timeline(Rulings.of(rewrites), retold_by(rewrites), names, revealed).tell, entries))
-
-    def gauges(self, game_id: str) -> Sequence[Gauge]:
+    def chart_points(self, game_id: str) -> Sequence[ChartPoint]:
         """How everybody stood after each entry in force."""
-        with self._looking():
-            match = self._games.open(game_id)
+        with self._looking(game_id) as match:
             game, states = match.snapshot.game, match.states
-        return [gauge for state in states if (gauge := game.gauge(state))]
+        return unless_broken(
+            game, lambda: [point for state in states if (point := game.chart_point(state))], []
+        )
+
+    gauges = chart_points  # its name in release 0.1
 
     def park(self, game_id: str, *, abandon: bool = False) -> None:
         """Take a game off the table. Resuming it brings it back, abandoned or not."""

@@ -1,6 +1,5 @@
 """What the rig's buttons mean at each moment, and what pressing one does."""
 
-import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -9,11 +8,11 @@ from companion.games import Action, Awaited, Die
 
 from .actor import Actor
 from .refusals import Refusal, RefusedError
-from .requests import Settlement, Undo, stored
+from .requests import Settlement, Undo
 from .snapshot import Snapshot
 from .state import TableState
 from .table import Table
-from .throws import Fate, Throw, ThrownDie
+from .throws import Throw, ThrownDie, ThrowState
 
 
 @dataclass(frozen=True)
@@ -46,15 +45,17 @@ class Legend:
     def of(cls, scene: TableState) -> Self:
         state = scene  # the parameter keeps its released name
         has_fault = "fault" in (state.reader.state, *(device.state for device in state.devices))
-        game, awaited = state._game, state.awaited
+        game, awaited = state.snapshot, state.awaited
         if game is None or game.problem:
             return cls("ready", has_fault)
-        chores = [Key(c.button, c.label, is_hold=c.is_hold, action=c.action) for c in state.chores]
+        own = [Key(c.button, c.label, is_hold=c.is_hold, action=c.action) for c in state.button_actions]
         if awaited is None:
-            return cls("ready", has_fault, [*chores, *_ways_back(game)])
+            return cls("ready", has_fault, [*own, *_ways_back(game)])
 
-        parts = [throw for throw in state._throws if throw.fate is Fate.PART]
-        doubtful = next((t for t in state._throws if t.fate in (Fate.UNSURE, Fate.CONFIRM)), None)
+        parts = [throw for throw in state.recent_throws if throw.state is ThrowState.PART]
+        doubtful = next(
+            (t for t in state.recent_throws if t.state in (ThrowState.UNSURE, ThrowState.CONFIRM)), None
+        )
         dice = {die.name: die for die in state.dice}
         if doubtful:
             die = dice.get(doubtful.die or awaited.die, dice[awaited.die])
@@ -68,7 +69,7 @@ class Legend:
         back = [Key("undo", "Take back the last die", throw=parts[-1].id)] if parts else _ways_back(game)
         keys = [
             *_faces(die),
-            *(chore for chore in chores if chore.is_hold or chore.button == "confirm"),
+            *(key for key in own if key.is_hold or key.button == "confirm"),
             *back,
         ]
         return cls("waiting", has_fault, keys, die, awaited.count)
@@ -119,8 +120,7 @@ class Buttons:
             name = f"Button {button}" if button.isdigit() else button.title()
             raise RefusedError(Refusal.ILLEGAL, f"{name} does nothing now{' when held' * is_hold}.")
         elif key.action:
-            envelope = {"id": secrets.token_hex(16), "prompt": state.prompt}
-            self._table.submit(state.game_id, {**envelope, **stored(key.action)}, self._actor)
+            self._table.act(state.game_id, key.action, self._actor, prompt=state.prompt)
         elif key.throw:
             settlement = Settlement(do="accept" if button == "confirm" else "dismiss")
             self._table.settle(key.throw, settlement, self._actor)

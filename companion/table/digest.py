@@ -3,23 +3,32 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from companion.games import AnyGame, Standing
+from companion.games import AnyGame, Label, Standing
 from companion.store import DieTally, Entry, Result
 
 from .actor import CAMERA
 from .history import Rulings
 
 
-def result_of(game: AnyGame, state: object, standings: Sequence[Standing], ended: str) -> Result:
-    by_seat, feats = sorted(standings, key=lambda standing: standing.seat), game.feats(state)
+def result_of(
+    game: AnyGame, state: object, standings: Sequence[Standing], seats: range, ended: str
+) -> Result:
+    by_seat, stats = sorted(standings, key=lambda standing: standing.seat), game.stats(state)
+    columns = [*stats.categories.values(), *stats.figures.values()]
+    is_whole = [standing.seat for standing in by_seat] == list(seats) and all(
+        len(c) == len(seats) for c in columns
+    )
+    if not (is_whole and all(seat in seats for seat, _ in stats.trophies)):
+        raise ValueError("The standings and the stats must have one entry for each seat.")
     return Result(
         ended=ended,
         places=tuple(standing.place for standing in by_seat),
         scores=tuple(standing.score for standing in by_seat),
-        categories=dict(feats.categories),
-        figures=dict(feats.figures),
-        trophies=tuple(feats.trophies),
-        first_seat=feats.first_seat,
+        categories=dict(stats.categories),
+        figures=dict(stats.figures),
+        trophies=tuple(stats.trophies),
+        first_seat=stats.first_seat,
+        label_ids={label: label.id for label in stats.labels if isinstance(label, Label)},
     )
 
 

@@ -10,6 +10,8 @@ from pydantic import JsonValue
 from companion.games import Action, AnyGame, IllegalMoveError, MalformedError, Outcome, Sentence, parse
 from companion.store import Entry, Line, Slot
 
+from .guard import guarded
+from .refusals import RefusedError
 from .requests import Note, parse_action
 
 REWRITES = ("undo", "correct")
@@ -31,7 +33,9 @@ def retold_by(rewrites: Iterable[Entry]) -> dict[int, tuple[Line, ...]]:
 
 def awaited_slot(game: AnyGame, state: object) -> Slot | None:
     awaited = game.prompt(state).awaited
-    return Slot(die=awaited.die, seat=awaited.seat, purpose=awaited.purpose) if awaited else None
+    if awaited is None:
+        return None
+    return Slot(die=awaited.die, seat=awaited.seat, purpose=awaited.purpose, purpose_id=awaited.purpose_id)
 
 
 def play(game: AnyGame, state: object, action: Action) -> Outcome[Any]:
@@ -112,13 +116,13 @@ class History:
         self.rolls = [entry for entry in entries if entry.slot]
         self._played: list[Played] = []
         self.problem: str | None = None
-        for entry in entries:
-            try:
-                if self._is_replayed(entry, self.rulings):
-                    self._played.append(self._replay(entry, self.state, self.rulings))
-            except (IllegalMoveError, MalformedError) as error:
-                self.problem = f"Entry {entry.number} cannot be replayed: {error}"
-                break
+        try:
+            with guarded(game):
+                for entry in entries:
+                    if self._is_replayed(entry, self.rulings):
+                        self._played.append(self._replay(entry, self.state, self.rulings))
+        except (IllegalMoveError, MalformedError, RefusedError) as error:
+            self.problem = f"Entry {entry.number} cannot be replayed: {error}"
 
     @property
     def state(self) -> Any:
@@ -204,7 +208,7 @@ class History:
             options = parse(game.options_model, entry.action["options"])
             return Played(entry.number, game.start(len(players) if isinstance(players, list) else 0, options))
         action = parse_action(game, rulings.action_of(entry))
-        if entry.slot and entry.slot != awaited_slot(game, state):
+        if entry.slot and not ((slot := awaited_slot(game, state)) and slot.key == entry.slot.key):
             raise IllegalMoveError("The game is not waiting for the throw that this roll answered.")
         if must_fit and not isinstance(action, Note) and not game.still_fits(state, action, entry.step):
             raise IllegalMoveError("That entry belongs to another moment of the game.")

@@ -7,18 +7,22 @@ from dataclasses import replace
 from pydantic import JsonValue, ValidationError
 
 from companion.games import GAMES, Action, AnyGame, Sentence
-from companion.store import Author, Digest, Entry, Store, StoredGame, StoreError
+from companion.store import Author, Digest, Entry, Store, StoreError
 
 from .actor import Actor
 from .calendar import Calendar
 from .digest import result_of, tally_dice
+from .guard import guarded
 from .history import REWRITES, Change, History, to_lines
+from .missing_game import MissingGame
+from .position import Position
 from .refusals import Refusal, RefusedError, as_refusals
 from .requests import Correct, Envelope, Undo, stored
 from .rewriting import propose_rewrite, require_own
 from .snapshot import Final, Snapshot
+from .stored_games import StoredGames
 
-_MOST_ENTRIES = 20_000  # a long game makes 400; a restart replays them all
+MOST_ENTRIES = 20_000  # a long game makes 400; a restart replays them all
 
 
 def my_copy_key(game: AnyGame) -> str:
@@ -26,36 +30,56 @@ def my_copy_key(game: AnyGame) -> str:
 
 
 class Match:
-    """Not thread-safe: the table calls it under its lock, and others read `snapshot`."""
+    """Not thread-safe: once it is built, the table calls it under its lock, and others read `snapshot`."""
 
-    def __init__(self, store: Store, header: StoredGame, calendar: Calendar) -> None:
-        if header.game not in GAMES:
-            raise RefusedError(Refusal.READ_ONLY, f"This release cannot open a game of {header.game}.")
-        self._store = store
-        self._calendar = calendar
+    def __init__(
+        self, store: Store, game_id: str, calendar: Calendar, most_entries: int = MOST_ENTRIES
+    ) -> None:
+        """Replays the game, which is slow. If that fails, the game is read-only and `snapshot` says why."""
+        self._store, self._calendar, self._most_entries = store, calendar, most_entries
         entries: list[Entry] = []
-        damage = None
+        problem = None
+        with store.reading():
+            header, holders, kept = (
+                StoredGames(store).game(game_id),
+                store.holders(game_id),
+                store.final(game_id),
+            )
+            try:
+                stored_entries = store.entries(game_id)
+            except StoreError as error:
+                stored_entries, problem = iter(()), str(error)
         try:
-            entries.extend(store.entries(header.id))
+            entries.extend(stored_entries)
         except StoreError as error:
-            damage = str(error)
+            problem = str(error)
         try:
-            final = Final.model_validate_json(kept) if (kept := store.final(header.id)) else None
+            final = Final.model_validate_json(kept) if kept else None
         except ValidationError:
-            final, damage = None, "Its result is damaged."
-        self._history = history = History(GAMES[header.game], entries)
+            final, problem = None, "Its result is damaged."
+
+        game = GAMES.get(header.game) or MissingGame(header.game)
+        self._history = history = History(game, entries)
+        problem = game.problem if isinstance(game, MissingGame) else problem or history.problem
+        position = None
+        try:
+            with as_refusals(), guarded(game):
+                position = None if problem else Position(game, history.state)
+        except RefusedError as error:
+            problem = str(error)
         self.snapshot = Snapshot(
             header=header,
             game=history.game,
             state=history.state,
+            position=position,
             revision=len(entries),
             entries=history.entries,
             rulings=history.rulings,
             retold=history.retold,
             latest=history.latest,
             final=final,
-            problem=damage or history.problem,
-            holders=store.holders(header.id),
+            problem=problem,
+            holders=holders,
             askers={},
         )
 
@@ -76,33 +100,42 @@ class Match:
         if envelope.prompt not in (None, self.snapshot.prompt_id):
             raise RefusedError(Refusal.STALE, "The game has moved on since that prompt. Look again.")
         entry = self._draft(envelope.id, stored(action), actor).model_copy(update={"picture": picture})
-        with as_refusals(self.snapshot.names):
+        with as_refusals(self.snapshot.names), guarded(self.snapshot.game):
             if isinstance(action, Undo | Correct):
                 change = propose_rewrite(self._history, self.snapshot, entry, action, actor)
             else:
                 require_own(self.snapshot, action, actor)
                 change = self._history.append(entry, action)
-            return self._commit(change, self.snapshot.holders)
+            return self._commit(change, self.snapshot.holders, actor)
 
     def seat(self, holders: Mapping[int, str], actor: Actor, news: Sentence | None = None) -> None:
         """Save who holds each seat. With `news`, the timeline announces it."""
-        with as_refusals():
+        with as_refusals(), guarded(self.snapshot.game):
             if news and not self.snapshot.problem:
                 entry = self._draft(secrets.token_hex(16), {"type": "seat"}, actor)
                 self._commit(
-                    self._history.announce(entry.model_copy(update={"lines": to_lines([news])})), holders
+                    self._history.announce(entry.model_copy(update={"lines": to_lines([news])})),
+                    holders,
+                    actor,
                 )
                 return
             with self._store.transaction():
                 self._store.set_holders(self.snapshot.header.id, holders)
         self.snapshot = replace(self.snapshot, holders=holders)
 
+    @property
+    def _position(self) -> Position:
+        assert (
+            self.snapshot.position is not None
+        )  # only a game with a problem has none, and it takes no entry
+        return self.snapshot.position
+
     def _require_writable(self) -> None:
         if problem := self.snapshot.problem:
             message = f"This game is read-only. {Sentence(problem).told(self.snapshot.names)}"
             raise RefusedError(Refusal.READ_ONLY, message)
-        if self.snapshot.revision >= _MOST_ENTRIES:
-            message = f"This game’s log is full, at {_MOST_ENTRIES:,} entries. Start a new game."
+        if self.snapshot.revision >= self._most_entries:
+            message = f"This game’s log is full, at {self._most_entries:,} entries. Start a new game."
             raise RefusedError(Refusal.READ_ONLY, message)
 
     def _draft(self, client_id: str, action: dict[str, JsonValue], actor: Actor) -> Entry:
@@ -114,25 +147,29 @@ class Match:
             author=Author(kind=actor.kind, seat=snapshot.seat_of(actor)),
             action=action,
             lines=(),
-            step=snapshot.game.prompt(snapshot.state).step,
+            step=self._position.prompt.step,
             prompt=snapshot.prompt_entry,
         )
 
-    def _commit(self, change: Change, holders: Mapping[int, str]) -> Entry:
+    def _commit(self, change: Change, holders: Mapping[int, str], actor: Actor) -> Entry:
+        """All of the game's own code runs before the write, so a fault in it changes nothing."""
         before, history, game = self.snapshot, self._history, self.snapshot.game
-        entry = change.entry
-        if entry.slot or game.prompt(change.state).step != entry.step:
+        entry, position = change.entry, self._position
+        if change.state is not before.state:
+            position = Position(game, change.state)
+            position.view(before.open_seats(actor))
+        if entry.slot or position.prompt.step != entry.step:
             entry = entry.model_copy(update={"prompt": entry.number})
         final = before.final if change.state is before.state else self._final(change.state)
         header = replace(before.header, digest=self._digest(replace(change, entry=entry), final))
-        my_copy = game.my_copy(change.state)
+        my_copy = position.my_copy
         with self._store.transaction():
             self._store.append(before.header.id, entry)
             if header != before.header:
                 self._store.update_game(header)
             if final is not before.final:
                 self._store.set_final(before.header.id, final.model_dump_json() if final else None)
-            if my_copy != game.my_copy(before.state):
+            if my_copy != self._position.my_copy:
                 self._store.set_setting(
                     my_copy_key(game), my_copy.model_dump(mode="json") if my_copy else None
                 )
@@ -143,6 +180,7 @@ class Match:
             before,
             header=header,
             state=history.state,
+            position=position,
             revision=entry.number,
             rulings=history.rulings,
             retold=history.retold,
@@ -161,7 +199,8 @@ class Match:
             )
         if final is not before.final:
             ended = digest.result.ended if digest.result else entry.at
-            result = result_of(before.game, change.state, final.standings, ended) if final else None
+            seats = range(len(before.names))
+            result = result_of(before.game, change.state, final.standings, seats, ended) if final else None
             digest = digest.model_copy(update={"result": result})
         return digest
 

@@ -1,15 +1,13 @@
 """The games that are in memory."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
-from companion.games import echo, parse
-from companion.store import Store, StoredGame
+from companion.games import parse
+from companion.store import Store
 
 from .calendar import Calendar
 from .match import Match
-from .refusals import Refusal, RefusedError, as_refusals
 from .requests import DiceSwitches
 from .routing import Router
 
@@ -21,33 +19,27 @@ def switches_key(game_id: str) -> str:
 
 
 class OpenGames:
-    """The current game with its throws, and the last other one looked at. The table's lock guards them."""
+    """The current game with its throws, and the last other one looked at.
 
-    def __init__(self, store: Store, calendar: Calendar, clock: Callable[[], float]) -> None:
-        self._store, self._calendar, self._clock = store, calendar, clock
+    The table's lock guards all but `replay`. `edition` grows whenever any game but the current one
+    may have changed, so that a replay made meanwhile can be told to be out of date.
+    """
+
+    def __init__(
+        self, store: Store, calendar: Calendar, clock: Callable[[], float], most_entries: int
+    ) -> None:
+        self._store, self._calendar, self._clock, self._most_entries = store, calendar, clock, most_entries
         self.current: Match | None = None
-        self._other: Match | None = None
+        self.other: Match | None = None
+        self.edition = 0
         self.router = Router(None, DiceSwitches(), clock)
 
-    def load(self) -> None:
-        """Forget all, and follow the game that the store calls current."""
-        self.follow(None)
-        self._other = None
-        if isinstance(current := self._store.setting(CURRENT_GAME), str):
-            with suppress(RefusedError), as_refusals():
-                self.follow(self.open(current))
+    def find(self, game_id: str) -> Match | None:
+        held = (match for match in (self.current, self.other) if match)
+        return next((match for match in held if match.snapshot.header.id == game_id), None)
 
-    def header(self, game_id: str) -> StoredGame:
-        if (header := self._store.game(game_id)) is None:
-            raise RefusedError(Refusal.UNKNOWN, f"There is no game {echo(game_id)}.")
-        return header
-
-    def open(self, game_id: str) -> Match:
-        for match in (self.current, self._other):
-            if match and match.snapshot.header.id == game_id:
-                return match
-        self._other = Match(self._store, self.header(game_id), self._calendar)
-        return self._other
+    def replay(self, game_id: str) -> Match:
+        return Match(self._store, game_id, self._calendar, self._most_entries)
 
     def is_current(self, game_id: str) -> bool:
         return self.current is not None and self.current.snapshot.header.id == game_id
@@ -55,10 +47,12 @@ class OpenGames:
     def follow(self, match: Match | None) -> None:
         stored = self._store.setting(switches_key(match.snapshot.header.id)) if match else None
         self.router = Router(match, parse(DiceSwitches, stored or {}), self._clock)
-        self.current, self._other = match, None
+        self.current, self.other = match, None
+        self.edition += 1
 
     def refresh(self) -> None:
         """Take up a change of names or marks."""
-        self._other = None
-        if match := self.current:
-            match.snapshot = replace(match.snapshot, header=self.header(match.snapshot.header.id))
+        self.other = None
+        self.edition += 1
+        if (match := self.current) and (header := self._store.game(match.snapshot.header.id)):
+            match.snapshot = replace(match.snapshot, header=header)

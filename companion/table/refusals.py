@@ -19,6 +19,7 @@ class Refusal(StrEnum):
     UNCONFIRMED = "needs-confirmation"
     READ_ONLY = "read-only"
     NOT_SAVED = "not-saved"
+    GAME_FAULT = "game-fault"
 
 
 class RefusedError(Exception):

@@ -6,24 +6,27 @@ from dataclasses import replace
 from companion.games import Action, Awaited, IllegalMoveError, MalformedError, Use, echo
 
 from .actor import CAMERA, Actor
+from .guard import guarded, unless_broken
 from .match import Match
 from .refusals import Refusal, RefusedError
 from .requests import DiceSwitches, Envelope, Settlement, parse_action
 from .snapshot import Snapshot
-from .throws import Fate, Throw, ThrownDie
+from .throws import Throw, ThrownDie, ThrowState
 
 _STRAY_SECONDS = 45  # long enough to pick up a phone, short enough not to be taken for a later throw
 _MOST_IN_LINE = 10  # a longer line is somebody playing with the dice
 _MOST_REMEMBERED = 24
-_IN_LINE = (Fate.WAITING, Fate.UNSURE, Fate.CONFIRM)
+_IN_LINE = (ThrowState.WAITING, ThrowState.UNSURE, ThrowState.CONFIRM)
 
 
 def uses_of(throw: Throw, snapshot: Snapshot) -> Sequence[Use | Awaited]:
     """What a stray throw could be used for now."""
-    if throw.fate is not Fate.STRAY or throw.die is None or snapshot.problem:
+    if throw.state is not ThrowState.STRAY or throw.die is None or snapshot.problem:
         return ()
+    game, die = snapshot.game, throw.die
     awaited = [snapshot.awaited] if snapshot.awaited and snapshot.awaited.die == throw.die else []
-    return [*awaited, *snapshot.game.uses(snapshot.state, throw.die)]
+    others: Sequence[Use] = unless_broken(game, lambda: tuple(game.uses(snapshot.state, die)), ())
+    return [*awaited, *others]
 
 
 class Router:
@@ -42,14 +45,14 @@ class Router:
 
     def arrive(self, throw: Throw) -> None:
         if self.switches.paused and throw.by == CAMERA:
-            self._set(throw, Fate.STRAY, "The dice are paused.")
+            self._set(throw, ThrowState.STRAY, "The dice are paused.")
         elif any((throw.prompt, die.die) == self._tapped for die in throw.dice):
-            self._set(throw, Fate.STRAY, "That roll was already entered by hand.")
+            self._set(throw, ThrowState.STRAY, "That roll was already entered by hand.")
         elif len(self._having(*_IN_LINE)) >= _MOST_IN_LINE:
-            self._set(throw, Fate.STRAY, "Too many throws are waiting.")
+            self._set(throw, ThrowState.STRAY, "Too many throws are waiting.")
         else:
-            self._set(throw, Fate.WAITING, "It waits for an earlier throw to be settled.")
-        spare = self._having(Fate.APPLIED, Fate.DROPPED) + self._having(Fate.STRAY)
+            self._set(throw, ThrowState.WAITING, "It waits for an earlier throw to be settled.")
+        spare = self._having(ThrowState.APPLIED, ThrowState.DROPPED) + self._having(ThrowState.STRAY)
         for old in spare[: max(0, len(self._throws) - _MOST_REMEMBERED)]:
             del self._throws[old.id]
 
@@ -58,9 +61,9 @@ class Router:
         if self._match is None or (slot := self._match.snapshot.entries[-1].slot) is None:
             return
         self._tapped = prompt, slot.die
-        for throw in self._having(Fate.UNSURE, Fate.CONFIRM):
+        for throw in self._having(ThrowState.UNSURE, ThrowState.CONFIRM):
             if any(die.die == slot.die for die in throw.dice):
-                self._set(throw, Fate.DROPPED)
+                self._set(throw, ThrowState.DROPPED)
 
     def settle(self, throw_id: str, settlement: Settlement, actor: Actor) -> Throw:
         """Do as a player says with a pending throw, and return it as it then stands."""
@@ -68,77 +71,81 @@ class Router:
         if throw is None or not throw.is_open:
             raise RefusedError(Refusal.STALE, "That throw is no longer waiting.")
         if settlement.do == "dismiss":
-            return self._set(throw, Fate.DROPPED)
+            return self._set(throw, ThrowState.DROPPED)
         if self._match is None:
             raise RefusedError(Refusal.ILLEGAL, "No game is being played. Start one first.")
         if settlement.do == "use":
             return self._use(self._match, throw, settlement.use, actor)
-        if throw.fate not in (Fate.UNSURE, Fate.CONFIRM):
+        if throw.state not in (ThrowState.UNSURE, ThrowState.CONFIRM):
             raise RefusedError(Refusal.STALE, "That throw is not waiting to be accepted.")
         dice = self._named_dice(self._match.snapshot, throw, settlement.faces or throw.faces)
-        return self._set(replace(throw, dice=dice, confirmed=True), Fate.WAITING)
+        return self._set(replace(throw, dice=dice, confirmed=True), ThrowState.WAITING)
 
     def has_expired(self, throw: Throw) -> bool:
-        return throw.fate is Fate.STRAY and self._clock() - throw.since > _STRAY_SECONDS
+        return throw.state is ThrowState.STRAY and self._clock() - throw.since > _STRAY_SECONDS
 
     def route(self, actor: Actor) -> None:
         """Move every throw as far as it can go. `actor` made the change that may have freed them."""
         for throw in filter(self.has_expired, self.throws):
-            self._set(throw, Fate.DROPPED)
+            self._set(throw, ThrowState.DROPPED)
         if self._match is None:
             for throw in self._having(*_IN_LINE):
-                self._set(throw, Fate.STRAY, "No game is being played.")
+                self._set(throw, ThrowState.STRAY, "No game is being played.")
             return
         while True:
             self._review(self._match.snapshot)
             line = self._having(*_IN_LINE)
-            if not line or self._decide(self._match, line[0], actor).fate in _IN_LINE:
+            if not line or self._decide(self._match, line[0], actor).state in _IN_LINE:
                 return
 
     def _review(self, snapshot: Snapshot) -> None:
         """Look again at the throws that were held for a prompt which may have passed."""
-        for throw in self._having(Fate.PART):
+        for throw in self._having(ThrowState.PART):
             if throw.prompt != snapshot.prompt_id:
-                self._set(throw, Fate.DROPPED)
-        for throw in self._having(Fate.EARLY):
+                self._set(throw, ThrowState.DROPPED)
+        for throw in self._having(ThrowState.EARLY):
             awaited = snapshot.awaited
             if (awaited and awaited.die == throw.die) or not _is_due_later(snapshot, throw):
-                self._set(throw, Fate.WAITING)
+                self._set(throw, ThrowState.WAITING)
             else:
-                self._set(throw, Fate.EARLY, _what_was_missed(snapshot))
+                self._set(throw, ThrowState.EARLY, _what_was_missed(snapshot))
 
     def _decide(self, match: Match, throw: Throw, actor: Actor) -> Throw:
         snapshot, awaited = match.snapshot, match.snapshot.awaited
         is_awaited = awaited is not None and any(die.die == awaited.die for die in throw.dice)
         if awaited is None or not (is_awaited or _is_due_later(snapshot, throw)):
-            return self._set(throw, Fate.STRAY, "The game was not waiting for that throw.")
+            return self._set(throw, ThrowState.STRAY, "The game was not waiting for that throw.")
         if throw.die is None and len(snapshot.game.dice) > 1:
             throw = self._set_others_aside(throw, awaited.die)
         if not throw.is_sure:
-            return self._set(throw, Fate.UNSURE, "The camera is not sure of this throw.")
+            return self._set(throw, ThrowState.UNSURE, "The camera is not sure of this throw.")
         if not is_awaited:
-            if self._having(Fate.EARLY):
-                return self._set(throw, Fate.STRAY, "An earlier throw of that die is still held.")
-            return self._set(throw, Fate.EARLY, _what_was_missed(snapshot))
+            if self._having(ThrowState.EARLY):
+                return self._set(throw, ThrowState.STRAY, "An earlier throw of that die is still held.")
+            return self._set(throw, ThrowState.EARLY, _what_was_missed(snapshot))
 
         if awaited.count < len(throw.dice) <= awaited.count * awaited.in_a_row:
             throw = self._split(throw, awaited.count)
         # A whole throw that a player has accepted stands alone: the earlier dice were thrown again.
         stands_alone = throw.confirmed and len(throw.dice) == awaited.count
-        parts = [*([] if stands_alone else self._having(Fate.PART)), throw]
+        parts = [*([] if stands_alone else self._having(ThrowState.PART)), throw]
         faces = [face for part in parts for face in part.faces]
         if len(faces) > awaited.count:
-            return self._set(throw, Fate.UNSURE, f"That makes {len(faces)} dice, not {awaited.count}.")
+            return self._set(throw, ThrowState.UNSURE, f"That makes {len(faces)} dice, not {awaited.count}.")
         if len(faces) < awaited.count:
             reason = f"{len(faces)} of {awaited.count} dice are in. Throw the rest."
-            return self._set(replace(throw, prompt=snapshot.prompt_id), Fate.PART, reason)
+            return self._set(replace(throw, prompt=snapshot.prompt_id), ThrowState.PART, reason)
         return self._roll(match, parts, actor if throw.confirmed else throw.by)
 
     def _split(self, throw: Throw, count: int) -> Throw:
         """Keep `count` dice in a throw, and put the rest next in line."""
         first = replace(throw, seen=throw.seen[:count], dice=throw.dice[:count])
         rest = replace(
-            throw, id=f"{throw.id}x", seen=throw.seen[count:], dice=throw.dice[count:], fate=Fate.WAITING
+            throw,
+            id=f"{throw.id}x",
+            seen=throw.seen[count:],
+            dice=throw.dice[count:],
+            state=ThrowState.WAITING,
         )
         line = [each for old in self.throws for each in ((first, rest) if old.id == throw.id else (old,))]
         self._throws = {each.id: each for each in line}
@@ -153,7 +160,7 @@ class Router:
             return replace(throw, seen=seen, dice=dice)
 
         others, own = replace(part(is_awaited=False), id=f"{throw.id}o"), part(is_awaited=True)
-        self._set(others, Fate.STRAY, "It moved together with the die that was awaited.")
+        self._set(others, ThrowState.STRAY, "It moved together with the die that was awaited.")
         return replace(own, dice=tuple(replace(each, sure=False) for each in own.dice), confirmed=False)
 
     def _roll(self, match: Match, parts: Sequence[Throw], actor: Actor) -> Throw:
@@ -161,21 +168,25 @@ class Router:
         seen = tuple(die for part in parts for die in part.seen)
         whole = replace(throw, seen=seen, dice=tuple(die for part in parts for die in part.dice))
         try:
-            roll = parse_action(snapshot.game, {"type": "roll", "faces": list(whole.faces)})
-            if actor == CAMERA and not throw.confirmed and (reason := self._doubt(snapshot, roll)):
-                return self._set(throw, Fate.CONFIRM, reason)
+            with guarded(snapshot.game):
+                roll = parse_action(snapshot.game, {"type": "roll", "faces": list(whole.faces)})
+                if actor == CAMERA and not throw.confirmed and (reason := self._doubt(snapshot, roll)):
+                    return self._set(throw, ThrowState.CONFIRM, reason)
             match.submit(roll, Envelope(id=f"throw-{throw.id}"), actor, picture=throw.picture)
         except (RefusedError, IllegalMoveError, MalformedError) as error:
-            return self._set(replace(throw, confirmed=False), Fate.CONFIRM, str(error))
+            # Confirming cannot get a throw past a fault in the game, so it must not hold up the next.
+            is_hopeless = isinstance(error, RefusedError) and error.code is Refusal.GAME_FAULT
+            state = ThrowState.STRAY if is_hopeless else ThrowState.CONFIRM
+            return self._set(replace(throw, confirmed=False), state, str(error))
         if throw.by != CAMERA:
             self._tapped = snapshot.prompt_id, whole.dice[0].die
-        return self._set(whole, Fate.APPLIED)
+        return self._set(whole, ThrowState.APPLIED)
 
     def _doubt(self, snapshot: Snapshot, roll: Action) -> str | None:
         careful, seat = self.switches.careful_seats, snapshot.awaited and snapshot.awaited.seat
         if seat in careful or (seat is None and careful):
             return "Was this a real throw?"
-        if snapshot.game.is_grave(snapshot.state, snapshot.game.apply(snapshot.state, roll).state):
+        if snapshot.game.needs_confirmation(snapshot.state, snapshot.game.apply(snapshot.state, roll).state):
             return "This throw ends the game or knocks a player out. Is it right?"
         return None
 
@@ -185,7 +196,7 @@ class Router:
             raise RefusedError(Refusal.STALE, "That throw cannot be used for that now.")
         if isinstance(use := uses[index], Use):
             match.submit(use.action, Envelope(id=f"use-{throw.id}-{match.snapshot.revision}"), actor)
-        return self._set(replace(throw, confirmed=True), Fate.WAITING)
+        return self._set(replace(throw, confirmed=True), ThrowState.WAITING)
 
     def _named_dice(self, snapshot: Snapshot, throw: Throw, faces: Sequence[str]) -> tuple[ThrownDie, ...]:
         kinds = [die for die in snapshot.game.dice if set(faces) <= set(die.faces)]
@@ -196,23 +207,26 @@ class Router:
         awaited = snapshot.awaited
         if awaited and awaited.die == die.name and len(faces) != awaited.count:
             wanted = awaited.count * awaited.in_a_row - sum(
-                len(part.dice) for part in self._having(Fate.PART)
+                len(part.dice) for part in self._having(ThrowState.PART)
             )
             if len(faces) > wanted:
                 raise MalformedError(f"Give the faces of {wanted} dice, not {len(faces)}.")
         return tuple(ThrownDie(die.name, face, sure=True) for face in faces)
 
-    def _having(self, *fates: Fate) -> list[Throw]:
-        return [throw for throw in self._throws.values() if throw.fate in fates]
+    def _having(self, *states: ThrowState) -> list[Throw]:
+        return [throw for throw in self._throws.values() if throw.state in states]
 
-    def _set(self, throw: Throw, fate: Fate, reason: str = "") -> Throw:
-        since = throw.since if fate is throw.fate else self._clock()
-        self._throws[throw.id] = throw = replace(throw, fate=fate, reason=reason, since=since)
+    def _set(self, throw: Throw, state: ThrowState, reason: str = "") -> Throw:
+        since = throw.since if state is throw.state else self._clock()
+        self._throws[throw.id] = throw = replace(throw, state=state, reason=reason, since=since)
         return throw
 
 
 def _is_due_later(snapshot: Snapshot, throw: Throw) -> bool:
-    return bool(snapshot.awaited and throw.die and snapshot.game.is_due_later(snapshot.state, throw.die))
+    game, die = snapshot.game, throw.die
+    if not (snapshot.awaited and die):
+        return False
+    return unless_broken(game, lambda: game.is_due_later(snapshot.state, die), False)
 
 
 def _what_was_missed(snapshot: Snapshot) -> str:

@@ -12,6 +12,7 @@ from companion.store import Entry, Line, StoredGame
 
 from .actor import Actor
 from .history import Rulings
+from .position import Position
 
 
 class Final(BaseModel):
@@ -26,6 +27,7 @@ class Snapshot:
     header: StoredGame
     game: AnyGame
     state: Any  # None if not even the start can be replayed
+    position: Position | None  # None if there is a problem
     revision: int
     entries: Sequence[Entry]  # may have grown past `revision`
     rulings: Rulings
@@ -40,9 +42,9 @@ class Snapshot:
     def names(self) -> list[str]:
         return [player.name for player in self.header.players]
 
-    @cached_property
+    @property
     def prompt(self) -> Prompt | None:
-        return None if self.problem else self.game.prompt(self.state)
+        return self.position.prompt if self.position else None
 
     @property
     def prompt_entry(self) -> int:
@@ -56,9 +58,9 @@ class Snapshot:
     def awaited(self) -> Awaited | None:
         return self.prompt.awaited if self.prompt else None
 
-    @cached_property
+    @property
     def counters(self) -> Sequence[Counter]:
-        return () if self.problem else self.game.counters(self.state)
+        return self.position.counters if self.position else ()
 
     def seat_of(self, actor: Actor) -> int | None:
         return next((seat for seat, device in self.holders.items() if device == actor.device), None)

@@ -7,9 +7,13 @@ from companion.games import GAMES, IllegalMoveError, MalformedError, echo, parse
 from companion.store import Author, Entry, Store, StoredGame, same_name_key
 
 from .actor import Actor
+from .guard import guarded
 from .history import to_lines
 from .match import my_copy_key
+from .missing_game import MissingGame
 from .open_games import CURRENT_GAME, switches_key
+from .position import Position
+from .refusals import Refusal, RefusedError
 from .requests import Again, DiceSwitches, NewGame
 
 
@@ -23,7 +27,7 @@ def same_again(store: Store, like: StoredGame, again: Again) -> NewGame:
     request = NewGame(id=again.id, game=name, players=names)
     if name in GAMES and isinstance(options, dict):
         options = {key: value for key, value in options.items() if key != "my_copy"}
-        with suppress(MalformedError, IllegalMoveError):
+        with suppress(MalformedError, IllegalMoveError, RefusedError), guarded(GAMES[name]):
             GAMES[name].start(len(names), parse(GAMES[name].options_model, options))
             return request.model_copy(update={"options": options})
     return request
@@ -41,6 +45,8 @@ def start_game(
 
     Players of the previous game keep their phones, and those whose throws needed confirming still do.
     """
+    if request.game in GAMES.problems and request.game not in GAMES:
+        raise RefusedError(Refusal.GAME_FAULT, MissingGame(request.game).problem)
     if request.game not in GAMES:
         raise MalformedError(f"There is no game called {echo(request.game)}. There are: {', '.join(GAMES)}.")
     game, count = GAMES[request.game], len(request.players)
@@ -49,8 +55,11 @@ def start_game(
             f"{game.title} is for {game.players[0]} to {game.players[-1]} players, not {count}."
         )
     remembered = store.setting(my_copy_key(game))
-    options = parse(game.options_model, ({"my_copy": remembered} if remembered else {}) | request.options)
-    outcome = game.start(count, options)
+    with guarded(game):
+        options = parse(game.options_model, ({"my_copy": remembered} if remembered else {}) | request.options)
+        outcome = game.start(count, options)
+        position, lines = Position(game, outcome.state), to_lines(outcome.sentences)
+        position.view(frozenset(range(count)))
 
     with store.transaction():
         players = tuple(store.enrol(name) for name in request.players)
@@ -65,7 +74,7 @@ def start_game(
                 "options": options.model_dump(mode="json"),
                 "players": [p.id for p in players],
             },
-            lines=to_lines(outcome.sentences),
+            lines=lines,
             step="",
             prompt=1,
         )
@@ -74,7 +83,7 @@ def start_game(
         if previous:
             _carry_over(store, previous, header)
         store.set_setting(CURRENT_GAME, header.id)
-        if my_copy := game.my_copy(outcome.state):
+        if my_copy := position.my_copy:
             store.set_setting(my_copy_key(game), my_copy.model_dump(mode="json"))
     return header
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from companion.games import DICE, Awaited, Chore, Dial, Die, Sentence, echo
+from companion.games import GAMES, Awaited, ButtonAction, Die, ProgressRing, Sentence, echo
 
 from . import views
 from .actor import Actor
@@ -14,6 +14,13 @@ from .refusals import Refusal, RefusedError
 from .requests import DiceSwitches
 from .snapshot import Snapshot
 from .throws import Throw
+
+KnownSides = Mapping[str, tuple[str, ...]]
+"""The sides of the dice that the owner has looked at, by the name of the die."""
+
+
+def as_owned(die: Die, known: KnownSides) -> Die:
+    return replace(die, sides=known[die.name], checked=True) if die.name in known else die
 
 
 class ReaderStatus(BaseModel):
@@ -43,68 +50,74 @@ class TableState:
     reader: ReaderStatus
     devices: tuple[DeviceStatus, ...]
     switches: DiceSwitches
-    _sides: Mapping[str, tuple[str, ...]]
-    _game: Snapshot | None
-    _throws: tuple[Throw, ...]
+    sides: KnownSides
+    snapshot: Snapshot | None  # the current game with all its secrets: only `view` is for showing
+    recent_throws: tuple[Throw, ...]
 
     @property
     def game_id(self) -> str | None:
-        return self._game.header.id if self._game else None
+        return self.snapshot.header.id if self.snapshot else None
 
     @property
     def running(self) -> str | None:
         """The title of the current game, if it is still being played."""
-        return self._game.game.title if self._game and not self._game.final else None
+        return self.snapshot.game.title if self.snapshot and not self.snapshot.final else None
 
     @property
     def prompt(self) -> str | None:
-        return self._game.prompt_id if self._game else None
+        return self.snapshot.prompt_id if self.snapshot else None
 
     @property
     def awaited(self) -> Awaited | None:
-        return self._game.awaited if self._game else None
+        return self.snapshot.awaited if self.snapshot else None
 
     @property
     def dice(self) -> Sequence[Die]:
         """The dice in play."""
-        return [self.as_owned(die) for die in self._game.game.dice] if self._game else ()
+        return [self.as_owned(die) for die in self.snapshot.game.dice] if self.snapshot else ()
 
     @property
-    def chores(self) -> Sequence[Chore]:
+    def button_actions(self) -> Sequence[ButtonAction]:
         """What the game gives the buttons to do now, with the players called by name."""
-        snapshot = self._game
-        if snapshot is None or snapshot.problem:
+        snapshot = self.snapshot
+        if snapshot is None or snapshot.position is None:
             return ()
-        chores = snapshot.game.chores(snapshot.state)
-        return [replace(chore, label=Sentence(chore.label).told(snapshot.names)) for chore in chores]
+        return [
+            replace(choice, label=Sentence(choice.label).told(snapshot.names))
+            for choice in snapshot.position.button_actions
+        ]
 
     @property
-    def dial(self) -> Dial | None:
-        return self._game.game.dial(self._game.state) if self._game and not self._game.problem else None
+    def progress_ring(self) -> ProgressRing | None:
+        return self.snapshot.position.progress_ring if self.snapshot and self.snapshot.position else None
+
+    chores, dial = button_actions, progress_ring  # their names in release 0.1
 
     def die(self, name: str) -> Die:
-        """Any game's die, as it is owned."""
-        die = next((die for die in DICE if die.name == name), None)
+        """Any game's special die, as it is owned."""
+        die = next((die for die in GAMES.special_dice if die.name == name), None)
         if die is None:
             raise RefusedError(Refusal.UNKNOWN, f"There is no die called {echo(name)}.")
         return self.as_owned(die)
 
     def as_owned(self, die: Die) -> Die:
         """A die with the sides that the owner has found on their copy, if they have looked."""
-        return replace(die, sides=self._sides[die.name], checked=True) if die.name in self._sides else die
+        return as_owned(die, self.sides)
 
     def view(self, actor: Actor) -> views.GameView | None:
         """The current game, if there is one."""
-        return self._view_of(self._game, actor) if self._game else None
+        return self.view_of(self.snapshot, actor) if self.snapshot else None
 
-    def _view_of(self, snapshot: Snapshot, actor: Actor) -> views.GameView:
+    def view_of(self, snapshot: Snapshot, actor: Actor) -> views.GameView:
         dice = [self.as_owned(die) for die in snapshot.game.dice]
-        return views.game_view(snapshot, actor, dice, self._throws if snapshot is self._game else None)
+        return views.game_view(
+            snapshot, actor, dice, self.recent_throws if snapshot is self.snapshot else None
+        )
 
     def throws(self) -> list[views.ThrowView]:
         """The latest throws, oldest first, with those that are settled."""
-        return [views.throw_view(throw, self._game) for throw in self._throws]
+        return [views.throw_view(throw, self.snapshot) for throw in self.recent_throws]
 
     def standpoint(self, actor: Actor) -> Hashable:
         """Equal for any two actors who see the same, so that their screens are built once."""
-        return (self._game.seat_of(actor) if self._game else None, actor.is_host)
+        return (self.snapshot.seat_of(actor) if self.snapshot else None, actor.is_host)

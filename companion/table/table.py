@@ -1,42 +1,53 @@
 """The one writer. Every phone, script and device acts through it."""
 
 import secrets
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import IO
 
-from pydantic import JsonValue, TypeAdapter
+from pydantic import JsonValue
 
-from companion.games import Die, parse
-from companion.store import Backups, DamagedError, Pictures, Store, StoredGame
+from companion.games import Action, Die, MalformedError, parse
+from companion.store import Backups, Pictures, Store, StoredGame
 
-from . import views
+from . import lessons, loading, views
 from .actor import CAMERA, Actor
 from .archive import Archive
 from .calendar import Calendar
+from .devices import DeviceReports
+from .guard import guarded
+from .match import MOST_ENTRIES
+from .missing_game import MissingGame
 from .open_games import CURRENT_GAME, OpenGames, switches_key
 from .refusals import Refusal, RefusedError, as_refusals
-from .requests import Again, DiceSwitches, Envelope, NewGame, SeatChange, Settlement, Sides, parse_action
+from .requests import (
+    TABLE_ACTIONS,
+    Again,
+    DiceSwitches,
+    Envelope,
+    NewGame,
+    SeatChange,
+    Settlement,
+    Sides,
+    parse_action,
+)
 from .seats import change_seat
+from .shared_state import SharedState
+from .sides import set_sides
 from .snapshot import Snapshot
 from .starting import is_retry, same_again, start_game
 from .state import DeviceStatus, ReaderStatus, TableState
-from .throws import Fate, Throw, ThrownDie, in_game_faces
+from .throws import Throw, ThrownDie, ThrowState, in_game_faces
 from .timeline import LogEntry
-
-_SIDES_KEY = "my-copy/sides"
-_SIDES = TypeAdapter(dict[str, tuple[str, ...]])
 
 
 class Table:
-    """Thread-safe. One lock covers deduplicate, apply, commit and swap; views are built outside it.
+    """Thread-safe. One lock covers deduplicate, apply, commit and swap; old games are replayed outside it.
 
     Every method raises `RefusedError`, and nothing else, for a request that it will not carry out.
+    `archive` keeps past games and players in order, and `devices` takes the devices' reports.
     """
 
     def __init__(
@@ -46,70 +57,56 @@ class Table:
         *,
         learn: Callable[[ThrownDie], None] = lambda die: None,
         clock: Callable[[], float] = time.monotonic,
+        most_entries: int = MOST_ENTRIES,
     ) -> None:
         """`learn` hears of each die whose face a player has put right or settled."""
-        self._learn = learn
-        self._sides: dict[str, tuple[str, ...]] = {}
         self.pictures = pictures
         self.calendar = Calendar()
-        self._devices: dict[str, DeviceStatus] = {}
-        self._store = store
-        self._lock = threading.Lock()
-        self._news = threading.Condition()
-        self._closed = False
-        self._reader = ReaderStatus()
-        self._games = OpenGames(store, self.calendar, clock)
-        self.archive = Archive(store, pictures, self._games, partial(self._changing, CAMERA), self._looking)
-        self._load()
-        self._state = self._next_state(0)
+        self._store, self._learn = store, learn
+        self._games = OpenGames(store, self.calendar, clock, most_entries)
+        self._shared = SharedState(self._games, pictures)
+        self.archive = Archive(store, pictures, self._games, self._shared.changing, self._shared.opened)
+        self.devices = DeviceReports(self._shared)
+        loading.load(self._shared, store)
 
     # Looking
 
     @property
     def state(self) -> TableState:
-        return self._state
-
-    scene = state  # its name in release 0.1
+        return self._shared.latest
 
     def wait(self, version: int, timeout: float) -> TableState | None:
         """The state, once it is newer than `version` or the time is up. None when the table has closed."""
-        if any(map(self._games.router.has_expired, self._state._throws)):
-            with self._changing(CAMERA):
-                pass
-        with self._news:
-            self._news.wait_for(lambda: self._closed or self._state.version > version, timeout)
-        return None if self._closed else self._state
+        return self._shared.wait(version, timeout)
 
     def close(self) -> None:
         """Send the listeners away."""
-        with self._news:
-            self._closed = True
-            self._news.notify_all()
+        self._shared.close()
 
     def view(self, game_id: str, actor: Actor) -> views.GameView:
-        state = self._state
-        return state._view_of(self._snapshot(game_id, state), actor)
+        state = self.state
+        return state.view_of(self._snapshot(game_id, state), actor)
 
     def log(
         self, game_id: str, actor: Actor, *, last: int | None = None, most: int | None = None
     ) -> list[LogEntry]:
         """Oldest first: the `most` entries up to entry `last`, or all."""
-        return views.log(self._snapshot(game_id, self._state), actor, last=last, most=most)
+        return views.log(self._snapshot(game_id, self.state), actor, last=last, most=most)
 
     def summaries(self, games: Iterable[StoredGame]) -> list[views.GameSummary]:
-        current = self._state.game_id
+        current = self.state.game_id
         return [views.summary(game, current=game.id == current) for game in games]
 
-    # Acting
+    # Choosing the game
 
     def create(self, request: NewGame, actor: Actor) -> views.GameView:
-        with self._changing(actor):
+        with self._shared.changing(actor):
             header = self._store.game_made_by(request.id) if request.id else None
             if header is None:
-                current = self._state._game
+                current = self.state.snapshot
                 previous = current.header if current else self._store.newest_game()
                 header = start_game(self._store, request, actor, previous, self.calendar.now())
-                self._games.follow(self._games.open(header.id))
+                self._games.follow(self._games.replay(header.id))  # of one entry
             elif not is_retry(request, header):
                 raise RefusedError(
                     Refusal.STALE, "That id belongs to another game. Give each new game a new id."
@@ -118,14 +115,14 @@ class Table:
 
     def again(self, game_id: str, again: Again, actor: Actor) -> views.GameView:
         """Start a game for the players of another."""
-        with self._looking():
-            request = same_again(self._store, self._games.header(game_id), again)
+        with as_refusals():
+            request = same_again(self._store, self.archive.game(game_id), again)
         return self.create(request, actor)
 
     def resume(self, game_id: str, actor: Actor) -> views.GameView:
         """Make a game the current one."""
-        with self._changing(actor):
-            if (match := self._games.open(game_id)) is not self._games.current:
+        with self._shared.changing_game(game_id, actor) as match:
+            if match is not self._games.current:
                 with self._store.transaction():
                     self._store.set_setting(CURRENT_GAME, game_id)
                     self._store.update_game(replace(match.snapshot.header, abandoned=False))
@@ -133,47 +130,54 @@ class Table:
                 self._games.refresh()
         return self.view(game_id, actor)
 
-    def restore(self, backups: Backups, source: IO[bytes]) -> Path:
-        """Put a backup in the place of all games, and return the file in which they are kept."""
-        with as_refusals(), ExitStack() as stack:
-            try:
-                unpacked = stack.enter_context(backups.unpacked(source))
-            except DamagedError as error:
-                raise RefusedError(Refusal.MALFORMED, str(error)) from error
-            with self._changing(CAMERA):
-                try:
-                    return backups.restore(unpacked, self.calendar.now())
-                finally:
-                    self._load()
+    # Acting
 
-    def submit(self, game_id: str, data: Mapping[str, JsonValue], actor: Actor) -> views.GameView:
-        """Carry out an action, given as JSON data with its `id`. It is on the disk when this returns."""
-        game = self._snapshot(game_id, self._state).game
-        with as_refusals():
-            envelope = parse(Envelope, {k: v for k, v in data.items() if k in Envelope.model_fields})
-            action = parse_action(game, {k: v for k, v in data.items() if k not in Envelope.model_fields})
-        with self._changing(actor):
-            match = self._games.open(game_id)
-            prompt = match.snapshot.prompt_id
+    def act(
+        self,
+        game_id: str,
+        action: Action,
+        actor: Actor,
+        *,
+        action_id: str | None = None,
+        prompt: str | None = None,
+    ) -> views.GameView:
+        """Carry out an action. It is on the disk when this returns.
+
+        With the same `action_id` again, it lands once. With a `prompt`, it is refused once that is past.
+        """
+        envelope = Envelope(id=action_id or secrets.token_hex(16), prompt=prompt)
+        with self._shared.changing_game(game_id, actor) as match:
+            game, answered = match.snapshot.game, match.snapshot.prompt_id
+            if not match.snapshot.problem and type(action) not in (*game.moves, *TABLE_ACTIONS):
+                raise MalformedError(f"{type(action).__name__} is not an action of {game.title}.")
             entry = match.submit(action, envelope, actor)
             if entry and entry.slot and match is self._games.current:
-                self._games.router.roll_was_tapped(prompt)
+                self._games.router.roll_was_tapped(answered)
         if (
             entry
             and entry.type == "correct"
             and (roll := self.log(game_id, actor, last=entry.target, most=1)[0].roll)
         ):
-            for throw in self._state._throws:
-                if throw.id == roll.picture:
-                    self._teach(throw.lessons(roll.faces, throw.dice))
+            for lesson in lessons.from_correction(roll, self.state.recent_throws):
+                self._learn(lesson)
         return self.view(game_id, actor)
+
+    def submit(self, game_id: str, data: Mapping[str, JsonValue], actor: Actor) -> views.GameView:
+        """`act`, for an action that comes as JSON data with its `id` and perhaps a `prompt`."""
+        game = self._snapshot(game_id, self.state).game
+        if isinstance(game, MissingGame):
+            game.refuse()
+        with as_refusals(), guarded(game):
+            envelope = parse(Envelope, {k: v for k, v in data.items() if k in Envelope.model_fields})
+            action = parse_action(game, {k: v for k, v in data.items() if k not in Envelope.model_fields})
+        return self.act(game_id, action, actor, action_id=envelope.id, prompt=envelope.prompt)
 
     def change_seat(self, game_id: str, seat: int, change: SeatChange, actor: Actor) -> views.GameView:
-        with self._changing(actor):
-            change_seat(self._games.open(game_id), seat, change, actor)
+        with self._shared.changing_game(game_id, actor) as match:
+            change_seat(match, seat, change, actor)
         return self.view(game_id, actor)
 
-    # Dice
+    # Throwing
 
     def throw(
         self,
@@ -190,8 +194,8 @@ class Table:
         throw_id = secrets.token_hex(8)
         if picture:
             self.pictures.hold(throw_id, picture)
-        with self._changing(CAMERA):
-            kinds = self._state.dice
+        with self._shared.changing():
+            kinds = self.state.dice
             named = tuple(in_game_faces(die, kinds) for die in dice)
             throw = Throw(
                 throw_id, tuple(dice), named, picture=throw_id if picture else None, prompt=prompt, by=by
@@ -200,94 +204,50 @@ class Table:
         return self._throw_view(throw)
 
     def settle(self, throw_id: str, settlement: Settlement, actor: Actor) -> views.ThrowView:
-        with self._changing(actor):
+        with self._shared.changing(actor):
             throw = self._games.router.settle(throw_id, settlement, actor)
-        # Several faces pressed on buttons come in no order, so they do not say which die showed which.
-        is_unordered = actor.kind in ("buttons", "serial-box") and len(throw.dice) > 1
-        if settlement.do == "accept" and not is_unordered:
-            self._teach(throw.lessons(throw.faces, throw.seen))
+        if settlement.do == "accept":
+            for lesson in lessons.from_acceptance(throw, actor):
+                self._learn(lesson)
         return self._throw_view(throw)
-
-    def set_sides(self, name: str, sides: Sides, actor: Actor) -> Die:
-        """Remember what the six sides of the owner's die show."""
-        die = self._state.die(name)
-        with self._changing(actor):
-            known = self._sides | {name: sides.of(die)}
-            with self._store.transaction():
-                self._store.set_setting(_SIDES_KEY, _SIDES.dump_python(known, mode="json"))
-            self._sides = known
-        return self._state.as_owned(die)
 
     def switch_dice(self, switches: DiceSwitches, actor: Actor) -> DiceSwitches:
         """Change the switches that are given, for the current game."""
-        with self._changing(actor):
+        with self._shared.changing(actor):
             switches = self._games.router.switches.model_copy(update=switches.model_dump(exclude_unset=True))
-            if game_id := self._state.game_id:
+            if game_id := self.state.game_id:
                 with self._store.transaction():
                     self._store.set_setting(switches_key(game_id), switches.model_dump(mode="json"))
             self._games.router.switches = switches
         return switches
 
+    # Jobs that other modules do
+
+    def set_sides(self, name: str, sides: Sides, actor: Actor) -> Die:
+        """Remember what the six sides of the owner's die show."""
+        return set_sides(self._shared, self._store, self.state.die(name), sides, actor)
+
+    def restore(self, backups: Backups, source: IO[bytes]) -> Path:
+        """Put a backup in the place of all games, and return the file in which they are kept."""
+        return loading.restore(self._shared, self._store, backups, source, self.calendar.now())
+
+    # The names of release 0.1
+
+    scene = state
+
     def report(self, status: ReaderStatus) -> None:
-        """Tell everybody what the camera is doing."""
-        if status != self._reader:
-            with self._changing(CAMERA):
-                self._reader = status
+        self.devices.report_camera(status)
 
     def report_device(self, status: DeviceStatus) -> None:
-        """Tell everybody the state of a device other than the camera."""
-        if status != self._devices.get(status.name):
-            with self._changing(CAMERA):
-                self._devices[status.name] = status
-
-    @contextmanager
-    def _looking(self) -> Iterator[None]:
-        with self._lock, as_refusals():
-            yield
-
-    @contextmanager
-    def _changing(self, actor: Actor) -> Iterator[None]:
-        with self._looking():
-            yield
-            self._games.router.route(actor)
-            before, self._state = self._state, self._next_state(self._state.version + 1)
-            applied = _applied(self._state) - _applied(before)
-        with self._news:
-            self._news.notify_all()
-        for picture in applied:
-            self.pictures.keep(picture)
-
-    def _next_state(self, version: int) -> TableState:
-        snapshot = self._games.current.snapshot if self._games.current else None
-        return TableState(
-            version,
-            self._reader,
-            tuple(self._devices.values()),
-            self._games.router.switches,
-            self._sides,
-            snapshot,
-            self._games.router.throws,
-        )
-
-    def _load(self) -> None:
-        self._sides = _SIDES.validate_python(self._store.setting(_SIDES_KEY) or {})
-        self._games.load()
+        self.devices.report(status)
 
     def _snapshot(self, game_id: str, state: TableState) -> Snapshot:
-        if state._game and state._game.header.id == game_id:
-            return state._game
-        with self._looking():
-            return self._games.open(game_id).snapshot
-
-    def _teach(self, lessons: Iterable[ThrownDie]) -> None:
-        for lesson in lessons:
-            self._learn(lesson)
+        if state.snapshot and state.snapshot.header.id == game_id:
+            return state.snapshot
+        with self._shared.opened(game_id) as match:
+            return match.snapshot
 
     def _throw_view(self, throw: Throw) -> views.ThrowView:
-        state = self._state
-        latest = next((each for each in state._throws if each.id == throw.id), None)
-        return views.throw_view(latest or replace(throw, fate=Fate.DROPPED), state._game)
-
-
-def _applied(state: TableState) -> set[str]:
-    return {throw.picture for throw in state._throws if throw.picture and throw.fate is Fate.APPLIED}
+        state = self.state
+        latest = next((each for each in state.recent_throws if each.id == throw.id), None)
+        return views.throw_view(latest or replace(throw, state=ThrowState.DROPPED), state.snapshot)

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.games import Die
+from companion.games import PIP_DIE, Die
 
 from .actor import CAMERA, Actor
-
-PIPS = "pips"
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class ThrownDie:
     crop: bytes | None = None
 
 
-class Fate(StrEnum):
+class ThrowState(StrEnum):
     """What has become of a throw."""
 
     WAITING = "waiting"
@@ -45,7 +43,7 @@ class Throw:
     picture: str | None
     prompt: str | None = None
     by: Actor = CAMERA
-    fate: Fate = Fate.WAITING
+    state: ThrowState = ThrowState.WAITING
     reason: str = ""
     since: float = 0.0
     confirmed: bool = False
@@ -66,22 +64,12 @@ class Throw:
 
     @property
     def is_open(self) -> bool:
-        return self.fate not in (Fate.APPLIED, Fate.DROPPED)
-
-    def lessons(self, faces: Sequence[str], known: Sequence[ThrownDie]) -> list[ThrownDie]:
-        """What the reader can learn from being told the faces of dice that it had taken for `known`."""
-        if not len(faces) == len(known) == len(self.seen):
-            return []
-        return [
-            replace(seen, die=die.die, face=face, sure=True)
-            for seen, die, before, face in zip(self.seen, self.dice, known, faces, strict=True)
-            if seen.crop and seen.die != PIPS and (face != before.face or not before.sure)
-        ]
+        return self.state not in (ThrowState.APPLIED, ThrowState.DROPPED)
 
 
 def in_game_faces(seen: ThrownDie, dice: Sequence[Die]) -> ThrownDie:
     """A pip die becomes the die that it stands in for. A face that the game lacks is never sure."""
-    if seen.die == PIPS and dice:
+    if seen.die == PIP_DIE.name and dice:
         die = next((die for die in dice if die.dark == seen.dark), dice[0])
         sides = {str(pips): face for pips, face in enumerate(die.sides, 1)}
         seen = replace(seen, die=die.name, face=sides.get(seen.face, "?"))

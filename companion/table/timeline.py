@@ -51,5 +51,8 @@ class Timeline:
             corrected=entry.number in self.rulings.corrections,
             by=entry.author.kind if entry.author.seat is None else self.names[entry.author.seat],
             at=entry.at,
-            roll=RollView(**slot.model_dump(), faces=faces, picture=entry.picture) if slot else None,
+            roll=slot
+            and RollView(
+                die=slot.die, seat=slot.seat, purpose=slot.purpose, faces=faces, picture=entry.picture
+            ),
         )

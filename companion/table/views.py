@@ -9,9 +9,11 @@ from companion.games import GAMES, Counter, Die, Sentence, Standing, Use
 from companion.store import StoredGame
 
 from .actor import Actor
+from .guard import unless_broken
+from .missing_game import MissingGame
 from .routing import uses_of
 from .snapshot import Snapshot
-from .throws import Fate, Throw
+from .throws import Throw, ThrowState
 from .timeline import LogEntry, Timeline
 
 _RECENT_ENTRIES = 8
@@ -49,7 +51,7 @@ class ThrowView(BaseModel):
     """A throw that the camera saw. `uses` says what a stray one could be used for."""
 
     id: str
-    state: Fate
+    state: ThrowState
     text: str
     dice: list[DieView]
     picture: str | None
@@ -72,8 +74,9 @@ class GameSummary(BaseModel):
 class GameView(GameSummary):
     """One game as one device may see it.
 
-    `read_only` says why a game cannot be played on. `table` is the game's own view. `undo` is the entry
-    that a plain undo would take back, and `roll` the entry of the roll that raised the present prompt.
+    `read_only` says why a game cannot be played on. `table` is the game's own view, unless the game is
+    broken or not installed. `undo` is the entry that a plain undo would take back, and `roll` the entry
+    of the roll that raised the present prompt.
     """
 
     revision: int
@@ -165,7 +168,7 @@ def throw_view(throw: Throw, snapshot: Snapshot | None) -> ThrowView:
     uses = uses_of(throw, snapshot) if snapshot else ()
     return ThrowView(
         id=throw.id,
-        state=throw.fate,
+        state=throw.state,
         text=throw.reason,
         dice=[DieView(die=die.die, face=die.face, sure=die.sure) for die in throw.dice],
         picture=throw.picture,
@@ -174,10 +177,18 @@ def throw_view(throw: Throw, snapshot: Snapshot | None) -> ThrowView:
 
 
 def _table(snapshot: Snapshot, actor: Actor) -> BaseModel | None:
-    if snapshot.final:
-        kept: BaseModel = snapshot.game.view_model.model_validate(snapshot.final.table)
-        return kept
-    return None if snapshot.state is None else snapshot.game.view(snapshot.state, snapshot.open_seats(actor))
+    """None for a game that is not installed, or that cannot show this state."""
+    game = snapshot.game
+
+    def build() -> BaseModel | None:
+        if snapshot.final:
+            kept: BaseModel = game.view_model.model_validate(snapshot.final.table)
+            return kept
+        if snapshot.position:
+            return snapshot.position.view(snapshot.open_seats(actor))
+        return None if snapshot.state is None else game.view(snapshot.state, snapshot.open_seats(actor))
+
+    return None if isinstance(game, MissingGame) else unless_broken(game, build, None)
 
 
 def _named(counter: Counter, snapshot: Snapshot) -> Counter:

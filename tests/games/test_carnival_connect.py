@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.games import MalformedError
-from tests.support.playing import Rules
-from tests.support.sheet_games import play_anything, points, press, refused, result
+from companion.games.testing import Playthrough
+from tests.support.sheet_games import play_anything, points, refused, result
 
 GAME = "carnival-connect"
 ADA, BEN, CLEO, DAN = range(4)
@@ -13,7 +13,7 @@ RIDES = ["viking-ship", "bumper-car", "tea-cup"]
 
 
 def with_stars(players, *stars, **options):
-    game = Rules(GAME, players, **options)
+    game = Playthrough(GAME, players, **options)
     for category, count in zip(CATEGORIES, stars, strict=False):
         game.do("mission", category=category, stars=count)
     return game
@@ -43,11 +43,11 @@ def tiers(game, category="food"):
 
 
 def test_the_deck_follows_the_number_of_players():
-    assert [Rules(GAME, players).view().deck for players in range(2, 7)] == [30, 30, 40, 50, 60]
+    assert [Playthrough(GAME, players).view().deck for players in range(2, 7)] == [30, 30, 40, 50, 60]
 
 
 def test_each_player_shares_a_carnival_with_both_neighbours_as_they_sit():
-    game = Rules(GAME, 4)
+    game = Playthrough(GAME, 4)
     assert (partners(game, ADA), partners(game, CLEO)) == ([BEN, DAN], [DAN, BEN])
     refused(game, "token", "Only neighbours share a carnival", **token(ADA, CLEO, "food"))
     game.do("seating", order=[ADA, CLEO, BEN, DAN])
@@ -58,9 +58,9 @@ def test_each_player_shares_a_carnival_with_both_neighbours_as_they_sit():
 
 
 def test_a_button_steps_a_missions_stars_from_none_to_two():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     game.do("follow")
-    assert [press(game, "2") for _ in range(3)] == [
+    assert [game.press("2") for _ in range(3)] == [
         f"The track mission has {stars}." for stars in ("1 star", "2 stars", "0 stars")
     ]
 
@@ -97,7 +97,7 @@ def test_one_entry_gives_each_partner_their_number_and_all_the_stars():
 
 
 def test_a_carnival_takes_one_token_of_each_category_whichever_partner_enters_it():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     game.do("token", **token(ADA, BEN, "food"))
     assert not refused(game, "token", "one token of each category", **token(BEN, ADA, "food"))
     game.do("token", **token(BEN, ADA, "track"))
@@ -107,14 +107,14 @@ def test_a_carnival_takes_one_token_of_each_category_whichever_partner_enters_it
 
 
 def test_a_sixth_token_of_one_mission_is_questioned():
-    game = Rules(GAME, 6)
+    game = Playthrough(GAME, 6)
     for seat in range(5):
         game.do("token", **token(seat, seat + 1, "food"))
     assert refused(game, "token", "5 for each mission", **token(5, 0, "food"))
 
 
 def test_a_mascot_tile_of_the_doubled_ride_is_worth_four():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     count_rides(game, ADA, (0, 1))
     count_rides(game, BEN, (0, 0), (0, 1))
     count_rides(game, CLEO, (1, 0))
@@ -122,14 +122,14 @@ def test_a_mascot_tile_of_the_doubled_ride_is_worth_four():
 
 
 def test_naming_another_ride_as_the_doubled_one_takes_its_tiles_along():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     count_rides(game, ADA, (1, 0), (5, 0))
     game.do("rides", seat=ADA, slot=1, ride="bumper-car")
     assert result(game)[ADA].total == 5 * 2 + 1
 
 
 def test_no_more_tiles_than_two_carnivals_of_seven_cards_show():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     count_rides(game, ADA, (20, 20), (4, 0))
     refused(
         game, "rides", "closes at 7 cards, so two show 44 tiles at most, not 45", seat=ADA, slot=3, plain=1
@@ -147,13 +147,13 @@ def test_a_tie_goes_to_the_token_points_without_the_stars_unless_the_house_says_
 
 
 def test_players_level_on_tokens_too_draw():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     game.do("token", **token(ADA, BEN, "food", 5, 5))
     assert game.do("finish", override=True) == "Ada and Ben share the win with 5 points."
 
 
 def test_the_reveal_asks_about_missing_tokens_and_stars():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     for seat in range(3):
         count_rides(game, seat, (1, 1), (1, 1), (1, 1))
     assert refused(game, "reveal", "^No mission token is entered.$")
@@ -173,7 +173,7 @@ def test_nothing_of_a_scoring_card_is_offered_before_the_count():
 
 @pytest.mark.parametrize(("doubles", "total"), [(False, 3 + 4), (True, 6 + 4)])
 def test_junior_has_two_single_rides_and_no_stars(doubles, total):
-    game = Rules(GAME, 3, mode="junior-10", junior_doubles=doubles)
+    game = Playthrough(GAME, 3, mode="junior-10", junior_doubles=doubles)
     refused(game, "mission", "no stars", category="food", stars=1)
     refused(game, "rides", "only two scoring rides", seat=ADA, slot=3, plain=1)
     count_rides(game, ADA, (1, 1), (2, 1))
@@ -181,7 +181,7 @@ def test_junior_has_two_single_rides_and_no_stars(doubles, total):
 
 
 def test_junior_has_three_missions_from_age_8_and_four_from_age_10():
-    younger, older = Rules(GAME, 3, mode="junior-8"), Rules(GAME, 3, mode="junior-10")
+    younger, older = Playthrough(GAME, 3, mode="junior-8"), Playthrough(GAME, 3, mode="junior-10")
     for category in CATEGORIES[1:]:
         younger.do("token", **token(ADA, BEN, category))
         older.do("token", **token(ADA, BEN, category))
@@ -195,16 +195,18 @@ def test_junior_has_three_missions_from_age_8_and_four_from_age_10():
 
 
 def test_two_players_play_seven_rounds_and_share_nothing():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     refused(game, "token", "share no carnival", **token(ADA, BEN, "food"))
     told = [game.do("next-round") for _ in range(7)]
     assert told[5].startswith("Round 7 of 7")
     assert game.view().progress.stage == "count"
-    refused(Rules(GAME, 3), "claim", "tiers are for two players", seat=ADA, side="left", category="food")
+    refused(
+        Playthrough(GAME, 3), "claim", "tiers are for two players", seat=ADA, side="left", category="food"
+    )
 
 
 def test_the_tiers_pay_8_6_5_and_4_round_after_round():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     for seat, side in [(BEN, "right"), (ADA, "left"), (BEN, "left"), (ADA, "right")]:
         game.do("claim", seat=seat, side=side, category="food")
         game.do("next-round")
@@ -232,7 +234,7 @@ def test_tiers_can_be_read_off_the_cards_at_the_count_and_a_gap_is_questioned():
 
 @given(st.permutations(range(4)), st.lists(st.integers(1, 7), min_size=4, max_size=4))
 def test_a_claims_tier_depends_only_on_the_earlier_rounds_with_claims(order, rounds):
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     for number in range(1, 8):
         for carnival in (each for each in order if rounds[each] == number):
             game.do("claim", seat=carnival // 2, side=["left", "right"][carnival % 2], category="food")
@@ -244,7 +246,7 @@ def test_a_claims_tier_depends_only_on_the_earlier_rounds_with_claims(order, rou
 
 
 def test_match_the_table_sets_tokens_rides_stars_and_chairs():
-    game = Rules(GAME, 4)
+    game = Playthrough(GAME, 4)
     game.do("count")
     refused(game, "adjust", "a number for each partner", values={"seats.0.left.food": 7})
     refused(game, "adjust", "one chair", values={"seats.2.chair": 4})
@@ -267,7 +269,7 @@ def test_whatever_is_entered_both_partners_see_the_same_tokens(players, mode, da
         st.fixed_dictionaries({"type": st.just("mission"), "category": category, "stars": st.integers(0, 2)}),
         st.just({"type": "next-round"}),
     )
-    game = Rules(GAME, players, mode=mode)
+    game = Playthrough(GAME, players, mode=mode)
     scores = play_anything(game, data.draw(st.lists(action, min_size=8, max_size=20)))
     seats = game.view().seats
     for own, score in zip(seats, scores, strict=True):

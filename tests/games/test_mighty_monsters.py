@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.games import MalformedError
+from companion.games.testing import Playthrough
 from companion.table import Actor, RefusedError, SeatChange
-from tests.support.playing import Rules, Sitting
-from tests.support.sheet_games import play_anything, press, refused
+from tests.support.playing import Sitting
+from tests.support.sheet_games import play_anything, refused
 
 GAME = "mighty-monsters"
 ADA, BEN, CLEO, DAN = range(4)
@@ -14,7 +15,7 @@ CASTLE = [((ADA, 3), (BEN, 3)), ((CLEO, 4), (DAN, 3)), ((ADA, 5), (CLEO, 3)), ((
 
 
 def ledger(players=4, tile=None, **options):
-    game = Rules(GAME, players, ledger=True, **options)
+    game = Playthrough(GAME, players, ledger=True, **options)
     if tile:
         game.do("king", tile=tile)
     return game
@@ -52,19 +53,19 @@ def nets(game):
 
 @pytest.mark.parametrize(("players", "rounds"), [(3, 6), (4, 6), (5, 5), (6, 6)])
 def test_there_is_a_round_for_each_king_tile_and_the_start_marker_moves_clockwise(players, rounds):
-    game = Rules(GAME, players)
+    game = Playthrough(GAME, players)
     assert len(game.view().castle) == players
     game.do("follow")
-    press(game, "2")
+    game.press("2")
     starters = []
     while game.view().progress.stage == "play":
         starters.append(game.view().progress.starter)
-        press(game, "confirm")
+        game.press("confirm")
     assert starters == [n % players for n in range(1, rounds + 1)]
 
 
 def test_the_rulebooks_final_count_has_a_shared_last_place():
-    game = Rules(GAME, 4)
+    game = Playthrough(GAME, 4)
     for seat, amount in enumerate([19, 19, 23]):
         game.do("gold", seat=seat, gold=amount)
     assert refused(game, "reveal", r"No gold is counted for \{3\}")
@@ -74,14 +75,14 @@ def test_the_rulebooks_final_count_has_a_shared_last_place():
 
 
 def test_equal_gold_shares_the_win():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     for seat, amount in enumerate([20, 7, 20]):
         game.do("gold", seat=seat, gold=amount)
     assert game.do("finish") == "Ada and Cleo share the win with 20 gold."
 
 
 def test_the_next_tile_starts_the_next_round_and_each_tile_exists_once():
-    game = Rules(GAME, 5, kings_rules=True)
+    game = Playthrough(GAME, 5, kings_rules=True)
     game.do("king", tile="rich-last")
     assert refused(game, "next-round", "one of each king tile, and round 1 had", tile="rich-last")
     assert "Round 2 of 5. Ben starts. The king’s rule: Nobody" in game.do("next-round", tile="no-ones")
@@ -93,7 +94,7 @@ def test_the_next_tile_starts_the_next_round_and_each_tile_exists_once():
 
 
 def test_the_rulebooks_examples_of_who_may_be_replaced():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     assert "5 is below the maximum of 6" in game.do(
         "check-replacement", strength=4, replaced=2, beside=3, maximum=6
     )
@@ -188,7 +189,7 @@ def test_correcting_a_won_fight_to_a_loss_takes_back_the_loot_behind_it():
 
 
 def test_the_calculator_works_for_one_round_with_no_ledger():
-    game = Rules(GAME, 4)
+    game = Playthrough(GAME, 4)
     game.do("next-round")
     storm(game, [6, 7, 8, 9], loot=9)
     assert (nets(game), gold(game)) == ([4 + 5, 4 + 4, 5 + 4, 4 + 5], [None] * 4)
@@ -216,7 +217,7 @@ def test_there_is_one_guard_for_each_player():
         ledger().do("guard", guard=5, strength=3)
 
 
-# The King's New Rules
+# The King's New Playthrough
 
 
 TILE_EFFECTS = {
@@ -343,7 +344,7 @@ def test_whatever_is_entered_nobody_is_in_debt_and_the_game_can_be_scored(has_le
         entry("gold", seat=seat, gold=number),
         entry("next-round", override=st.booleans()),
     )
-    game = Rules(GAME, 3, ledger=has_ledger)
+    game = Playthrough(GAME, 3, ledger=has_ledger)
     storm(game, [data.draw(number)], castle=[((0, 1), (1, 3)), ((2, 4), (0, 5)), ((1, 2), (2, 2))])
     scores = play_anything(game, data.draw(st.lists(action, min_size=5, max_size=20)))
     assert min(score.total for score in scores) >= 0

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from companion.games.testing import Playthrough
 from companion.store import Pictures
 from companion.table import RefusedError, Table
-from tests.support.playing import SCRIPT, Rules, Sitting
-from tests.support.sheet_games import press
+from tests.support.playing import SCRIPT, Sitting
 
 ENTRIES = {
     "the-grand-carnival": ("sheet", {"seat": 1, "barkers": 2}, "seats.1.barkers", 6),
@@ -76,7 +76,7 @@ def test_undo_and_match_the_table_set_a_sheet_right(table, name):
 @each_game
 def test_the_actions_and_the_final_view_that_version_1_stored_still_open(name):
     stored = json.loads((Path(__file__).parent / "fixtures" / f"version-1.{name}.json").read_text("utf-8"))
-    game = Rules(name, stored["players"], **stored["options"])
+    game = Playthrough(name, stored["players"], **stored["options"])
     for action in stored["actions"]:
         game.do(action.pop("type"), **action)
     for view in (game.view(), game.game.view_model.model_validate(stored["final_view"])):
@@ -105,40 +105,40 @@ def test_undoing_an_old_round_keeps_the_sheets(table):
 
 
 def test_the_confirm_button_walks_through_a_game_while_the_ring_fills():
-    game, lit = Rules("the-grand-carnival", 2), []
+    game, lit = Playthrough("the-grand-carnival", 2), []
     for _ in range(8):
-        lit.append(game.game.dial(game.state).lit)
-        press(game, "confirm")
+        lit.append(game.game.progress_ring(game.state).lit)
+        game.press("confirm")
     assert (lit, game.view().progress.stage) == ([0, 1, 2, 3, 4, 5, 6, 7], "count")
     game.do("reveal", override=True)
-    assert press(game, "1") == "Ada and Ben share the win with 0 points."
+    assert game.press("1") == "Ada and Ben share the win with 0 points."
 
 
 def test_the_records_get_each_category_and_who_started_the_first_round():
-    game = Rules("the-grand-carnival", 3)
+    game = Playthrough("the-grand-carnival", 3)
     game.do("start-player", seat=2)
     for _ in range(7):
         game.do("next-round")
     game.do("learn", seat=0, trick="open-early")
     game.do("sheet", seat=1, barkers=2)
-    feats = game.game.feats(game.state)
-    assert (feats.first_seat, feats.categories["Barkers"]) == (2, (0, 6, 0))
-    assert feats.figures == {"Tricks learned": (1, 0, 0)}
+    stats = game.game.stats(game.state)
+    assert (stats.first_seat, stats.categories["Barkers"]) == (2, (0, 6, 0))
+    assert stats.figures == {"Tricks learned": (1, 0, 0)}
 
 
 def test_the_chart_follows_open_gold_and_mission_tokens():
-    def gauge(name, options, type_, **fields):
-        game = Rules(name, 3, **options)
+    def chart_point(name, options, type_, **fields):
+        game = Playthrough(name, 3, **options)
         game.do(type_, seat=0, **fields)
-        return game.game.gauge(game.state)
+        return game.game.chart_point(game.state)
 
-    assert gauge("mighty-monsters", {"ledger": True}, "replace", owner=1, stars=3).values == (5, 10, 8)
-    assert gauge("mighty-monsters", {"ledger": True, "secret_gold": True}, "replace", owner=1) is None
+    assert chart_point("mighty-monsters", {"ledger": True}, "replace", owner=1, stars=3).values == (5, 10, 8)
+    assert chart_point("mighty-monsters", {"ledger": True, "secret_gold": True}, "replace", owner=1) is None
     token = {"partner": 2, "category": "food", "points": 7, "partner_points": 4}
-    assert gauge("carnival-connect", {}, "token", **token).values == (7, 0, 4)
+    assert chart_point("carnival-connect", {}, "token", **token).values == (7, 0, 4)
 
 
 def test_a_game_that_was_just_scored_names_no_start_player():
-    game = Rules("the-grand-carnival", 3)
+    game = Playthrough("the-grand-carnival", 3)
     game.do("finish", override=True)
-    assert game.game.feats(game.state).first_seat is None
+    assert game.game.stats(game.state).first_seat is None

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.games import MalformedError
-from tests.support.playing import Rules
-from tests.support.sheet_games import play_anything, points, press, refused, result
+from companion.games.testing import Playthrough
+from tests.support.sheet_games import play_anything, points, refused, result
 
 GAME = "the-grand-carnival"
 SIZES = ["tiny", "small", "medium", "large", "giant"]
@@ -17,7 +17,7 @@ EARLY, MARK, BALLOONS = "open-early", "find-a-mark", "underinflated-balloons"
 
 
 def counting(players=2, tricks=(), **options):
-    game = Rules(GAME, players, **options)
+    game = Playthrough(GAME, players, **options)
     game.do("count")
     for trick in tricks:
         game.do("learn", seat=0, trick=trick)
@@ -43,14 +43,14 @@ def holds(game, slot=0):
 
 @pytest.mark.parametrize(("players", "supply"), [(1, 3), (2, 5), (3, 6), (4, 8)])
 def test_the_supply_follows_the_number_of_players_and_balloons_add_a_reserve(players, supply):
-    game = Rules(GAME, players)
+    game = Playthrough(GAME, players)
     assert (game.view().barkers, game.view().attractions) == (supply, supply)
     assert "Set out 2 more attractions" in game.do("deal", trick=BALLOONS)
     assert (game.view().barkers, game.view().attractions) == (supply, supply + 2)
 
 
 def test_the_start_player_moves_clockwise_through_seven_rounds():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     game.do("start-player", seat=2)
     starters = []
     while game.view().progress.stage == "play":
@@ -64,7 +64,7 @@ def test_the_start_player_moves_clockwise_through_seven_rounds():
 
 
 def test_three_of_the_fourteen_tricks_are_in_play():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     assert len({(card.name, card.goal, card.gain) for card in game.view().cards}) == 14
     for trick in (MYSTERY, POCKETS, EARLY):
         game.do("deal", trick=trick)
@@ -77,19 +77,19 @@ def test_three_of_the_fourteen_tricks_are_in_play():
 
 
 def test_each_rival_has_one_turn_to_match_a_trick():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     refused(game, "miss", "only after a rival has learned it", seat=0, trick=EARLY)
     assert "One turn to match it for Cleo and Ada." in game.do("learn", seat=1, trick=EARLY)
     assert holds(game) == ["last-chance", "learned", "last-chance"]
-    assert press(game, "3") == "Cleo has learned Open Early."
-    assert press(game, "1", is_hold=True) == "Ada is shut out of Open Early."
+    assert game.press("3") == "Cleo has learned Open Early."
+    assert game.press("1", is_hold=True) == "Ada is shut out of Open Early."
     assert refused(game, "learn", "only their next turn", seat=0, trick=EARLY)
     game.do("learn", seat=0, trick=EARLY, override=True)
     assert holds(game) == ["learned"] * 3
 
 
 def test_the_window_stays_open_across_a_rounds_end_and_closes_with_the_next():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     game.do("learn", seat=0, trick=EARLY)
     game.do("next-round")
     assert holds(game) == ["learned", "last-chance"]
@@ -98,13 +98,13 @@ def test_the_window_stays_open_across_a_rounds_end_and_closes_with_the_next():
 
 
 def test_in_the_last_round_a_rival_may_have_no_turn_left():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     game.do("adjust", values={"stage": "play", "round": 7})
     assert "if they have a turn left" in game.do("learn", seat=0, trick=EARLY)
 
 
 def test_a_trick_that_nobody_tapped_in_time_still_counts_at_the_end():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     game.do("learn", seat=0, trick=SPECTACLE)
     for _ in range(7):
         game.do("next-round")
@@ -114,10 +114,10 @@ def test_a_trick_that_nobody_tapped_in_time_still_counts_at_the_end():
 
 
 def test_solo_tricks_go_from_left_to_right_after_rounds_two_to_four_unless_learned():
-    game = Rules(GAME, 1)
+    game = Playthrough(GAME, 1)
     for trick in (EARLY, MARK, MYSTERY):
         game.do("deal", trick=trick)
-    press(game, "2")
+    game.press("2")
     told = [game.do("next-round") for _ in range(5)]
     assert all("Cycle the Railyard" in text for text in told)
     assert [text.partition("Remove ")[2] for text in told] == ["", "Open Early.", "", "Create Mystery.", ""]
@@ -366,13 +366,13 @@ def test_whatever_is_entered_the_game_can_be_scored(players, data):
         st.fixed_dictionaries({"type": st.sampled_from(["learn", "miss"]), "seat": seat, "trick": TRICK}),
         st.fixed_dictionaries({"type": st.just("sheet"), "seat": seat, "bigtop": number}, optional=fields),
     )
-    game = Rules(GAME, players)
+    game = Playthrough(GAME, players)
     play_anything(game, data.draw(st.lists(action, min_size=5, max_size=20)))
     assert sum(own.numbers["barkers"] or 0 for own in game.view().seats) <= game.view().barkers
 
 
 def test_one_adjustment_sets_who_learned_and_who_missed_and_the_learner_cannot_miss():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     game.do("deal", trick="create-mystery")
     game.do("adjust", values={"seats.0.tricks.1": "missed", "seats.1.tricks.1": "learned"})
     assert list(game.view().tricks[0].holds[:2]) == ["missed", "learned"]

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import pytest
 
 from companion.records import as_csv, as_json, bg_stats_link
+from tests.support.database import tamper
 from tests.support.monsters import GAME, play_whole
 from tests.support.playing import Sitting
 
@@ -79,7 +80,7 @@ def test_the_bg_stats_link_is_as_its_makers_describe(table):
 
 def test_a_damaged_game_is_named_and_the_others_are_exported(table, store):
     whole, damaged = Sitting(table, GAME, 2), Sitting(table, GAME, 2)
-    store._run("UPDATE entries SET body = '' WHERE game = ?", damaged.id)
+    tamper(store.folder, f"UPDATE entries SET body = '' WHERE game = '{damaged.id}'")
     assert [
         (game["id"], len(game["log"]), game.get("problem")) for game in json.loads(exported(table))["games"]
     ] == [

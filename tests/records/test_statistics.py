@@ -68,7 +68,7 @@ def test_the_cabinet_has_season_trophies_and_awards_which_level_players_share(ta
 
 
 def test_a_game_is_charted_by_season_and_by_category(table, year):
-    seasons, score = charts(table.archive.game(year.id), table.archive.gauges(year.id))
+    seasons, score = charts(table.archive.game(year.id), table.archive.chart_points(year.id))
     assert seasons.moments == ["Start", "Season 1", "Season 2", "Season 3", "Season 4"]
     assert seasons.lines == [(0, 3, 6, 6, 6), (0, 0, 0, 3, 3)]
     assert score.lines == [[0, 50, 50, 50, 50, 56, 51], [0, 40, 40, 40, 40, 43, 43]]

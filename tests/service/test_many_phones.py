@@ -5,21 +5,29 @@ from contextlib import ExitStack
 from random import Random
 
 from tests.support.monsters import GAME, random_action
-from tests.support.service import wait_for
+from tests.support.service import hears, wait_for
+from tests.support.waiting import until
+
+MOST_STREAMS = 64  # as docs/reliability.md has it
 
 
 def test_clients_that_vanish_without_closing_leave_room_for_a_new_phone(serve):
     service = serve()
     service.start_game(GAME, ["Ada", "Ben"])
-    threads = service.status("Threads")
-    with ExitStack() as vanished:
+    with ExitStack() as sockets:
+        vanished = []
         for phone in [service.join() for _ in range(5)] * 50:
-            assert vanished.enter_context(service.listen(headers=phone)).recv(1)
-        newcomer, heard = service.join(), []
-        while "heartbeat" not in heard:  # it reconnects, as a browser does, until a stream stays open
-            with service.events(headers=newcomer) as events:
-                heard = [name for (name, _), _ in zip(events, range(3), strict=False)]
-        assert service.status("Threads") <= threads
+            vanished.append(sockets.enter_context(service.listen(headers=phone)))
+            assert vanished[-1].recv(1)
+        newcomer = service.join()
+
+        def stream_that_stays_open():
+            stream = sockets.enter_context(service.listen(headers=newcomer))
+            return hears(stream, "event: heartbeat") and stream
+
+        stream = until(stream_that_stays_open)  # it reconnects, as a browser does
+        assert service.live_streams([stream]) == 1
+        assert service.live_streams(vanished) == MOST_STREAMS - 1
 
 
 def test_200_mixed_actions_from_five_phones_each_land_once_or_are_refused(serve):

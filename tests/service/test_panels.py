@@ -74,7 +74,7 @@ def test_lights_and_sounds_tell_ready_waiting_unsure_accepted_and_fault(game, be
     assert bench.lamps() == {"green": True}
     assert bench.after(1).hertz == 0
     assert bench.lamps() == {"green": False}
-    bench.table.report(ReaderStatus(state="fault", message="Check the cable."))
+    bench.table.devices.report_camera(ReaderStatus(state="fault", message="Check the cable."))
     assert bench.after().hertz == FAULT
     assert bench.lamps() == {"green": False, "red": False}
 

@@ -8,9 +8,7 @@ from companion.store import Codes, Pictures, Store, StoredGame, StoredPlayer, St
 
 def test_every_commit_is_synced_through_a_write_ahead_log(store):
     full = 2
-    assert [
-        store._db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")
-    ] == ["wal", full]
+    assert [store.pragma(name) for name in ("journal_mode", "synchronous")] == ["wal", full]
 
 
 def test_a_folder_has_one_store_at_a_time(tmp_path):

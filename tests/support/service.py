@@ -11,8 +11,9 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -139,10 +140,27 @@ class ServiceProcess:
         connection.sendall("\r\n".join([*lines, "", ""]).encode())
         return connection
 
+    def live_streams(self, streams: Iterable[socket.socket]) -> int:
+        """How many of these the service still serves: those that get a new note before they end."""
+        text = uuid.uuid4().hex
+        self.act("note", text=text)
+        return sum(hears(stream, text) for stream in streams)
+
     def status(self, field: str) -> int:
-        """A figure that Linux keeps of the process, such as `Threads`, or `VmRSS` in kB."""
+        """A figure that Linux keeps of the process, such as `VmRSS` in kB."""
         lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
         return next(int(line.split()[1]) for line in lines if line.startswith(f"{field}:"))
+
+
+def hears(stream: socket.socket, text: str) -> bool:
+    """Read a bare stream until this text comes, or its end does."""
+    heard, deadline = b"", time.monotonic() + PATIENCE_SECONDS
+    while text.encode() not in heard:
+        assert time.monotonic() < deadline, f"The stream stays open and never says {text}."
+        if heard.endswith(b"\r\n0\r\n\r\n") or not (data := stream.recv(1 << 20)):
+            return False
+        heard = heard[-len(text) :] + data
+    return True
 
 
 def _events(response: http.client.HTTPResponse) -> Events:

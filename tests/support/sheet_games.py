@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 from companion.games import IllegalMoveError
+from companion.games.testing import check_game
 
 
 def refused(game, type_, message, **fields):
@@ -24,28 +25,21 @@ def points(score):
     return {line.category: line.points for line in score.lines}
 
 
-def press(game, button, *, is_hold=False):
-    """Press a button of the rig."""
-    (chore,) = (c for c in game.game.chores(game.state) if (c.button, c.is_hold) == (button, is_hold))
-    return game.do(
-        chore.action.type, **chore.action.model_dump(mode="json", exclude={"type"}, exclude_unset=True)
-    )
-
-
 def play_anything(game, actions):
     """Enter the actions that the rules allow. Whatever they were, the game can be shown and scored."""
     for action in actions:
         fields = dict(action)
         with suppress(IllegalMoveError):
             game.do(fields.pop("type"), **fields)
-        dial, chores = game.game.dial(game.state), game.game.chores(game.state)
-        assert 0 <= dial.lit <= dial.steps
-        assert len({(chore.button, chore.is_hold) for chore in chores}) == len(chores)
+        ring, button_actions = game.game.progress_ring(game.state), game.game.button_actions(game.state)
+        assert 0 <= ring.lit <= ring.steps
+        assert len({(choice.button, choice.is_hold) for choice in button_actions}) == len(button_actions)
         assert (game.view().scores is None) == (game.game.standings(game.state) is None)
         for counter in game.game.counters(game.state):
             assert counter.value in (counter.choices or range(counter.least, counter.most + 1)), counter
     game.do("count")
     scores = result(game)
+    check_game(game)
     for score in scores:
         assert score.total == sum(points(score).values())
         assert all(other.place > score.place for other in scores if other.total < score.total)

@@ -1,6 +1,6 @@
 """Positions and random moves of Carnival of Souls."""
 
-from tests.support.playing import Rules
+from companion.games.testing import Playthrough
 
 GAME = "carnival-of-souls"
 BOARDS = ["werewolves", "spiders", "mausoleum", "mirror", "phantasm", "carnival"]
@@ -15,7 +15,7 @@ def match(game, **values):
 
 def position(players=2, *, hands=None, **values):
     """The first player's challenge phase. `hands`, each written as "might luck", turns chip tracking on."""
-    game = Rules(GAME, players, track_chips=hands is not None)
+    game = Playthrough(GAME, players, track_chips=hands is not None)
     for seat, hand in enumerate(hands or ()):
         values |= {f"seats__{seat}__{chip}": hand.split().count(chip) for chip in CHIPS}
     match(game, phase="challenge", **values)

@@ -1,18 +1,14 @@
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
 
-from companion.table import NewGame, RefusedError, Sides
+from companion.games import NextRound
+from companion.table import NewGame, Note, RefusedError, Sides
+from tests.support.database import tamper
 from tests.support.monsters import GAME, to_the_count, to_the_roll
 from tests.support.playing import SCRIPT, Sitting
-
-
-def tamper(tmp_path, sql):
-    with closing(sqlite3.connect(tmp_path / "companion.db")) as db, db:
-        assert db.execute(sql).rowcount
 
 
 def test_a_retry_lands_once_even_after_a_restart(game, restart):
@@ -61,12 +57,12 @@ def test_a_prompt_stands_while_players_enter_things_and_its_id_never_comes_back(
 
 
 def test_a_failed_write_shows_nothing_as_saved_and_play_resumes_when_space_returns(game, store):
-    store._db.execute("PRAGMA max_page_count = 1")  # the size that it has now
+    store.pragma("max_page_count = 1")  # the size that it has now
     with pytest.raises(RefusedError, match="Not saved: database or disk is full"):
         _ = [game.do("note", text="x" * 500) for _ in range(20)]
     saved = len(list(store.entries(game.id)))
     assert game.view().revision == saved
-    store._db.execute("PRAGMA max_page_count = 100000")
+    store.pragma("max_page_count = 100000")
     assert game.do("note", text="there is room again").revision == saved + 1
 
 
@@ -116,7 +112,7 @@ def test_matching_the_table_is_one_entry_that_says_what_changed(game):
 def test_a_game_that_cannot_be_replayed_opens_read_only_and_says_why(game, restart, tmp_path):
     to_the_roll(game)
     game.do("roll", total=2)
-    tamper(tmp_path, "UPDATE entries SET body = replace(body, 'season 1', 'season 2') WHERE number = 4")
+    tamper(tmp_path, "UPDATE entries SET body = replace(body, 'season-1', 'season-2') WHERE number = 4")
     restart(game)
     assert "Entry 4 cannot be replayed" in game.view().read_only
     assert len(game.log()) == 4
@@ -150,3 +146,11 @@ def test_changing_a_finished_game_reopens_it(game, table):
 def test_dates_follow_whoever_has_told_the_time(table):
     table.calendar.tell(datetime(2031, 5, 4, 12, tzinfo=UTC))
     assert Sitting(table, GAME, 2).view().created.startswith("2031-05-04T12:0")
+
+
+def test_a_typed_action_lands_once_and_only_in_its_own_game(game, table):
+    for _ in range(2):
+        view = table.act(game.id, Note(text="Typed"), SCRIPT, action_id="the same")
+    assert (view.revision, view.recent[-1].text) == (2, "Typed")
+    with pytest.raises(RefusedError, match="NextRound is not an action of Carnival of Monsters"):
+        table.act(game.id, NextRound(), SCRIPT)

@@ -1,6 +1,16 @@
 import pytest
 
-from companion.table import Actor, Again, DiceSwitches, RefusedError, Renaming, SeatChange, ThrownDie, match
+from companion.store import Pictures
+from companion.table import (
+    Actor,
+    Again,
+    DiceSwitches,
+    RefusedError,
+    Renaming,
+    SeatChange,
+    Table,
+    ThrownDie,
+)
 from tests.support.monsters import GAME, play_whole, to_the_roll
 from tests.support.playing import SCRIPT, Sitting
 
@@ -78,8 +88,8 @@ def test_players_are_merged_unless_they_have_met(game, table):
     assert len(table.archive.roster()) == 3
 
 
-def test_a_full_log_refuses_more(game, monkeypatch):
-    monkeypatch.setattr(match, "_MOST_ENTRIES", 2)
+def test_a_full_log_refuses_more(game, store, tmp_path):
+    game.table = Table(store, Pictures(tmp_path), most_entries=2)
     game.do("note", text="The last")
     with pytest.raises(RefusedError, match="log is full"):
         game.do("note", text="One too many")

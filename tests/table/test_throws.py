@@ -141,10 +141,10 @@ def test_a_careful_players_throws_need_confirming(awaiting, table):
 
 
 def test_a_throw_that_cannot_be_saved_waits_and_says_so(awaiting, table, store):
-    store._db.execute("PRAGMA query_only = ON")
+    store.pragma("query_only = ON")
     throw = table.throw(dice("0 1 2"))
     assert (throw.state, throw.text[:9]) == ("confirm", "Not saved")
-    store._db.execute("PRAGMA query_only = OFF")
+    store.pragma("query_only = OFF")
     settle(awaiting, throw, "accept")
     assert rolls(awaiting) == [list("012")]
 

@@ -1,5 +1,8 @@
 """The printable dice, checked on the real PDF as a printer would raster it."""
 
+import os
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import cv2
@@ -8,6 +11,7 @@ import pypdfium2
 import pytest
 
 from companion.games import DICE
+from tests.support.plugins import install
 from tests.vision_models.stage import Die, full_reader, photo, plain_floor
 from vision_models import PRINTED_DICE, DiceError, face_svg, printed_dice, printout
 from vision_models.art import DESIGNS, colour
@@ -97,3 +101,20 @@ def test_every_printed_face_has_its_own_svg_and_none_is_confused(name):
 def test_a_printout_that_cannot_be_made_says_why(sides, paper, cause):
     with pytest.raises(DiceError, match=cause):
         printout(sides, style="cubes", paper=paper)
+
+
+def test_more_dice_than_fit_a_page_go_on_to_the_next(tmp_path):
+    game = """
+import pig
+from companion.games import Die, DieArt
+
+DIE = Die("plain", "Plain", ("0",), ("0",) * 6, count=2)
+
+class Game(pig.Pig):
+    dice, dice_art = (DIE,), (DieArt(DIE, "#ffffff", "#000000", {"0": ()}),)
+"""
+    sides = SIDES | {"plain": ["0"] * 6}
+    program = f"import sys, vision_models; sys.stdout.buffer.write(vision_models.printout({sides}))"
+    env = os.environ | install(tmp_path, {"plain": game}, pig="plain:Game")
+    with pypdfium2.PdfDocument(subprocess.check_output([sys.executable, "-c", program], env=env)) as document:
+        assert len(document) == 2  # seven dice, at six to a page

@@ -2,10 +2,11 @@
 
 import os
 from contextlib import suppress
+from random import Random
 
 import pytest
 import schemathesis
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from schemathesis.checks import not_a_server_error
@@ -16,6 +17,7 @@ from companion.games import GAMES
 from tests.support.playing import Sitting
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "5"))
+SEED = int(os.environ.get("FUZZ_SEED", "0"))
 LEFT_OUT = ("/api/events", "/api/codes")  # one never ends, and the other would lock the test out
 
 
@@ -26,10 +28,12 @@ def fuzz(site, operation, mode, known):
     """The statuses that came back. Most requests name things that exist, so that they get past the 404."""
     statuses = set()
 
+    @seed(SEED)
     @settings(max_examples=EXAMPLES * (8 if "actions" in operation.path else 1), phases=[Phase.generate])
-    @given(operation.as_strategy(generation_mode=mode), st.randoms(use_true_random=True))
-    def send(case, chance):
-        for name in known.keys() & case.path_parameters.keys():
+    @given(operation.as_strategy(generation_mode=mode), st.integers())
+    def send(case, choices):
+        chance = Random(choices)
+        for name in sorted(known.keys() & case.path_parameters.keys()):
             if chance.random() < 0.8:
                 case.path_parameters[name] = chance.choice(known[name])
         response = case.call(app=site.app, headers={"Authorization": f"Bearer {site.gate.host_key}"})

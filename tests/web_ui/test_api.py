@@ -108,11 +108,11 @@ def test_the_openapi_document_is_valid_and_has_every_route(site, script):
 
 
 def test_a_read_only_disk_is_told_to_the_phone_and_play_resumes_after_it(script, game, store):
-    store._run("PRAGMA query_only = ON")
+    store.pragma("query_only = ON")
     response = act(script, game, "note", text="Lost")
     assert (refusal(response), script.get(game).json["revision"]) == ((503, "not-saved"), 1)
     assert response.json["error"]["message"].startswith("Not saved")
-    store._run("PRAGMA query_only = OFF")
+    store.pragma("query_only = OFF")
     assert act(script, game, "note", text="Kept").json["revision"] == 2
 
 
@@ -127,7 +127,7 @@ def test_a_request_whose_fields_are_all_optional_needs_no_body(script, game):
 
 
 def test_the_status_event_has_the_devices(script, table):
-    table.report_device(DeviceStatus(name="box", state="fault", message="Unplugged."))
+    table.devices.report(DeviceStatus(name="box", state="fault", message="Unplugged."))
     with script.get("/api/events") as stream:
         status = next(stream.response).decode().partition("event: status\ndata: ")[2]
     assert json.loads(status)["devices"] == [{"name": "box", "state": "fault", "message": "Unplugged."}]

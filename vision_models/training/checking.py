@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from .. import PRINTED_DICE
 from ..arrays import Pixels
 from ..dice_set import DiceError, DiceSet
-from ..printed import PRINTED_DICE, printed_dice
+from ..printed import printed_dice
 from ..reader import Reader
 from ..seen import SeenDie
 from . import clutter, photo_sets

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..inputs import Action, Override, Seat
+from companion.games import Action, Override, Seat
+
 from .rules import MOST_STARS, Category, Ride, Side
 
 Number = Annotated[int, Field(ge=0, le=99)]

@@ -3,12 +3,10 @@
 from collections.abc import Container
 from types import MappingProxyType
 
-from ..game import Dial, Outcome
-from ..sentences import Sentence
-from ..sheet_game import SheetGame
-from ..stages import NextRound, Stage
-from ..stats import Gauge
+from companion.games import ChartPoint, NextRound, Outcome, ProgressRing, Sentence, SheetGame, Stage
+
 from . import actions, missions, repair, rules, scoring
+from .labels import Record
 from .options import Options
 from .rules import Category
 from .state import State, Tally
@@ -18,7 +16,9 @@ from .view import CarnivalConnectView, view
 class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
     name = "carnival-connect"
     title = "Carnival Connect"
+    menu_order = 5
     players = range(2, 7)
+    labels = Record
     options_model = Options
     view_model = CarnivalConnectView
     own_moves = MappingProxyType(
@@ -32,7 +32,7 @@ class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
             actions.Rides: scoring.count_rides,
         }
     )
-    timeless = (actions.Seating, actions.Mission, actions.TakeToken, actions.Tier, actions.Rides)
+    any_time_moves = (actions.Seating, actions.Mission, actions.TakeToken, actions.Tier, actions.Rides)
     house_rules = MappingProxyType(
         {"stars_break_ties": "Stars count in a tie", "junior_doubles": "Junior: first ride doubled"}
     )
@@ -40,7 +40,7 @@ class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
     scores = staticmethod(scoring.scores)
     doubts = staticmethod(scoring.doubts)
     instruction = staticmethod(missions.instruction)
-    chores_in_play = staticmethod(missions.chores)
+    buttons_in_play = staticmethod(missions.button_actions)
     own_counters = staticmethod(repair.counters)
     adjusted = staticmethod(repair.adjusted)
 
@@ -61,15 +61,17 @@ class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
     def view(self, state: State, open_seats: Container[int]) -> CarnivalConnectView:
         return view(state, self.progress(state), self.final_scores(state))
 
-    def gauge(self, state: State) -> Gauge | None:
+    def chart_point(self, state: State) -> ChartPoint | None:
         if state.stage is not Stage.PLAY:
             return None
         taken = f"Token {len(state.tokens)}" if state.tokens else "Start"
         points = tuple(sum(token.points(seat) for token in state.tokens) for seat in state.seats)
-        return Gauge("Points from mission tokens", f"Round {state.round}" if state.is_duel else taken, points)
+        return ChartPoint(
+            "Points from mission tokens", f"Round {state.round}" if state.is_duel else taken, points
+        )
 
-    def dial(self, state: State) -> Dial:
+    def progress_ring(self, state: State) -> ProgressRing:
         """With no rounds to show, the ring fills as the tokens are taken."""
         if state.stage is Stage.PLAY and not state.is_duel:
-            return Dial(len(state.tokens), state.players * state.mission_count)
-        return super().dial(state)
+            return ProgressRing(len(state.tokens), state.players * state.mission_count)
+        return super().progress_ring(state)

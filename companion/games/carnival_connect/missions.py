@@ -3,10 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..game import NUMBERED, Chore, Outcome
-from ..inputs import IllegalMoveError, MalformedError
-from ..sentences import Sentence, listed, some, who
-from ..stages import Count, NextRound, Stage
+from companion.games import (
+    NUMBERED,
+    ButtonAction,
+    Count,
+    IllegalMoveError,
+    MalformedError,
+    NextRound,
+    Outcome,
+    Sentence,
+    Stage,
+    listed,
+    some,
+    who,
+)
+
 from . import rules
 from .actions import Claim, Mission, Seating, TakeToken, Tier
 from .rules import Category, Side
@@ -147,18 +158,18 @@ def doubts(state: State) -> list[str]:
     return found
 
 
-def chores(state: State) -> list[Chore]:
+def button_actions(state: State) -> list[ButtonAction]:
     """Buttons 1 to 4 step through the stars of the four missions."""
     onward = (
-        Chore("confirm", "End the round", NextRound())
+        ButtonAction("confirm", "End the round", NextRound())
         if state.is_duel
-        else Chore("confirm", "Final count", Count())
+        else ButtonAction("confirm", "Final count", Count())
     )
     found = [onward]
     for button, category in zip(NUMBERED, [] if state.is_junior else Category, strict=False):
         stars = ((state.stars(category) or 0) + 1) % (rules.MOST_STARS + 1)
         found.append(
-            Chore(
+            ButtonAction(
                 button, f"{category.title()}: {some(stars, 'star')}", Mission(category=category, stars=stars)
             )
         )

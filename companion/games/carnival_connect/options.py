@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..inputs import Input
+from companion.games import Input
 
 
 class Options(Input):

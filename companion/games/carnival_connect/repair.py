@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..counters import Counter
-from ..inputs import IllegalMoveError
-from ..sentences import listed, who
-from ..sheet_game import Values, values_under
-from ..stages import Stage
+from companion.games import Counter, IllegalMoveError, Stage, Values, listed, values_under, who
+
 from . import missions, rules, scoring
 from .rules import Category, Ride, Side
 from .state import Carnival, State, Token

@@ -2,13 +2,22 @@
 
 from dataclasses import astuple
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError
-from ..scores import Line, Score, TieBreak, ranked
-from ..sentences import Sentence, listed, who
-from ..sheet_game import blank_sheets
+from companion.games import (
+    IllegalMoveError,
+    Line,
+    Outcome,
+    Score,
+    Sentence,
+    TieBreak,
+    blank_sheets,
+    listed,
+    ranked,
+    who,
+)
+
 from . import missions, rules
 from .actions import Rides
+from .labels import Record
 from .state import State, Tally
 
 
@@ -55,10 +64,13 @@ def doubts(state: State) -> list[str]:
 
 def scores(state: State) -> list[Score]:
     tokens = [
-        Line.added("Mission tokens", [t.points(seat) for t in state.tokens_of(seat)]) for seat in state.seats
+        Line.added(Record.MISSION_TOKENS, [t.points(seat) for t in state.tokens_of(seat)])
+        for seat in state.seats
     ]
     stars = [
-        Line.added("Star bonus", [n for token in state.tokens_of(seat) if (n := state.stars(token.category))])
+        Line.added(
+            Record.STAR_BONUS, [n for token in state.tokens_of(seat) if (n := state.stars(token.category))]
+        )
         for seat in state.seats
     ]
     if state.options.stars_break_ties:
@@ -88,7 +100,7 @@ def _rides(state: State, seat: int) -> Line:
                 f"{_label(tally, slot)}: {working}" + ("" if working == str(points) else f" = {points}")
             )
             total += points
-    return Line("Rides", "\n".join(sums), total)
+    return Line(Record.RIDES, "\n".join(sums), total)
 
 
 def _label(tally: Tally, slot: int) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..stages import Staged, put
+from companion.games import Staged, put
+
 from .options import Options
 from .rules import Category, Ride, Side
 

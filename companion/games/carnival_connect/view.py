@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from ..scores import Score
-from ..sheet_game import Progress
+from companion.games import Progress, Score
+
 from . import missions, rules, scoring
 from .options import Options
 from .rules import Category, Ride, Side

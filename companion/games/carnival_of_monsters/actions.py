@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ..inputs import Action, Override, Seat
+from companion.games import Action, Override, Seat
+
 from .options import MyCopy
 from .rules import HUNTER_DICE
 from .state import Card

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError, MalformedError
-from ..sentences import Sentence, listed, some, who
+from companion.games import IllegalMoveError, MalformedError, Outcome, Sentence, listed, some, who
+
 from . import rules
 from .actions import Danger, EndCheck, Holdings, LastCall, Roll, SpendTokens
 from .state import CARD_PLAY, Phase, Reckoning, State

@@ -1,8 +1,7 @@
 """Money that moves while cards are drafted and played."""
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError, MalformedError
-from ..sentences import Sentence, listed, some, who
+from companion.games import IllegalMoveError, MalformedError, Outcome, Sentence, listed, some, who
+
 from . import rules
 from .actions import Bonus, Gain, Hire, Keep, Pay
 from .state import CARD_PLAY, State

@@ -3,13 +3,28 @@
 from collections.abc import Container, Sequence
 from types import MappingProxyType
 
-from ..counters import Adjust, Counter
-from ..dice import ROYAL_HUNTER
-from ..game import Awaited, Chore, Dial, Game, Outcome, Prompt, Standing, Use
-from ..inputs import Action
-from ..sentences import Sentence, listed, who
-from ..stats import Feats, Gauge
+from companion.games import (
+    Action,
+    Adjust,
+    Awaited,
+    ButtonAction,
+    ChartPoint,
+    Counter,
+    Game,
+    GameStats,
+    Outcome,
+    ProgressRing,
+    Prompt,
+    Sentence,
+    Standing,
+    Use,
+    listed,
+    who,
+)
+
 from . import actions, buttons, danger, draft, records, repair, rules, scoring, seasons
+from .dice import ROYAL_HUNTER, ROYAL_HUNTER_ART
+from .labels import Record
 from .options import MyCopy, Options
 from .state import Phase, Player, Season, Showing, State
 from .view import MonstersView, view
@@ -29,10 +44,13 @@ _INSTRUCTIONS = {
 class CarnivalOfMonsters(Game[Options, State, MonstersView]):
     name = "carnival-of-monsters"
     title = "Carnival of Monsters"
+    menu_order = 1
     players = range(2, 6)
     dice = (ROYAL_HUNTER,)
+    dice_art = (ROYAL_HUNTER_ART,)
     bgg_id = 231484
-    awards = MappingProxyType({records.LOANS: "The bank’s best friend"})
+    awards = MappingProxyType({Record.LOANS_TAKEN: "The bank’s best friend"})
+    labels = Record
     options_model = Options
     view_model = MonstersView
     moves = MappingProxyType(
@@ -71,7 +89,11 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
         passing = rules.passing_direction(state.number)
         sentence = Sentence(_INSTRUCTIONS[state.phase].format(season=state.number, passing=passing))
         roll = Awaited(
-            ROYAL_HUNTER.name, rules.HUNTER_DICE, None, f"the danger check of season {state.number}"
+            ROYAL_HUNTER.name,
+            rules.HUNTER_DICE,
+            seat=None,
+            purpose=f"the danger check of season {state.number}",
+            purpose_id=f"the-danger-check-of-season-{state.number}",
         )
         return Prompt(
             f"{state.number}/{state.phase}", sentence, roll if state.phase is Phase.LAST_CALL else None
@@ -104,17 +126,17 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
     def my_copy(self, state: State) -> MyCopy | None:
         return state.options.my_copy
 
-    def chores(self, state: State) -> Sequence[Chore]:
-        return buttons.chores(state)
+    def button_actions(self, state: State) -> Sequence[ButtonAction]:
+        return buttons.button_actions(state)
 
-    def dial(self, state: State) -> Dial:
-        return Dial(state.number, rules.SEASONS)
+    def progress_ring(self, state: State) -> ProgressRing:
+        return ProgressRing(state.number, rules.SEASONS)
 
     def uses(self, state: State, die: str) -> Sequence[Use]:
         return [Use("the danger check", actions.LastCall())] if state.phase is Phase.DRAFT else []
 
-    def feats(self, state: State) -> Feats:
-        return records.feats(state)
+    def stats(self, state: State) -> GameStats:
+        return records.stats(state)
 
-    def gauge(self, state: State) -> Gauge | None:
-        return records.gauge(state)
+    def chart_point(self, state: State) -> ChartPoint | None:
+        return records.chart_point(state)

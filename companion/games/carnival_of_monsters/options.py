@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ..inputs import Input
+from companion.games import Input
 
 
 class MyCopy(Input):

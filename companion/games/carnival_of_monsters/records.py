@@ -1,27 +1,26 @@
 """What the records keep of a game."""
 
-from ..scores import categories_of
-from ..stats import Feats, Gauge
+from companion.games import ChartPoint, GameStats, categories_of
+
 from . import rules
+from .labels import Record
 from .scoring import scores
 from .state import Phase, State
 
-LOANS = "Loans taken"
 
-
-def feats(state: State) -> Feats:
-    return Feats(
+def stats(state: State) -> GameStats:
+    return GameStats(
         categories_of(scores(state)),
-        figures={LOANS: tuple(player.loans for player in state.players)},
+        figures={Record.LOANS_TAKEN: tuple(player.loans for player in state.players)},
         trophies=[
-            (season.trophy, season.card.label if season.card else "Season")
+            (season.trophy, season.card.label if season.card else Record.SEASON)
             for season in state.seasons
             if season.trophy is not None
         ],
     )
 
 
-def gauge(state: State) -> Gauge | None:
+def chart_point(state: State) -> ChartPoint | None:
     """The part of the score that everybody can see."""
     if state.phase in (Phase.COUNT, Phase.OVER):
         return None
@@ -33,4 +32,4 @@ def gauge(state: State) -> Gauge | None:
     )
     label = "Points from trophies, crowns and loans" if state.is_bank else "Points from trophies and loans"
     is_start = state.number == 1 and state.phase is Phase.REVEAL
-    return Gauge(label, "Start" if is_start else f"Season {state.number}", points)
+    return ChartPoint(label, "Start" if is_start else f"Season {state.number}", points)

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
 
-from ..counters import Adjust, Counter
-from ..game import Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import Sentence, listed, some, who
+from companion.games import Adjust, Counter, IllegalMoveError, Outcome, Sentence, listed, some, who
+
 from . import rules
 from .actions import MOST_LARGE, CheckCopy
 from .danger import crowns_moved, refund, settle, verdict

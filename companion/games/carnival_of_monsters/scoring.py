@@ -2,12 +2,24 @@
 
 from dataclasses import replace
 
-from ..game import Outcome, Standing
-from ..inputs import IllegalMoveError
-from ..scores import Line, Score, ranked, standings_of, total_of, winning_sentence
-from ..sentences import Sentence, listed, who
+from companion.games import (
+    IllegalMoveError,
+    Line,
+    Outcome,
+    Score,
+    Sentence,
+    Standing,
+    listed,
+    ranked,
+    standings_of,
+    total_of,
+    who,
+    winning_sentence,
+)
+
 from . import rules
 from .actions import Finish, Sheet
+from .labels import Record
 from .state import Phase, State
 
 
@@ -57,19 +69,19 @@ def standings(state: State) -> list[Standing] | None:
 
 def _lines(state: State, seat: int) -> tuple[Line, ...]:
     player = state.player(seat)
-    goals = [] if state.options.simplified else [Line.added("Secret goals", player.goals)]
+    goals = [] if state.options.simplified else [Line.added(Record.SECRET_GOALS, player.goals)]
     return (
-        Line.added("Menagerie", player.menagerie),
+        Line.added(Record.MENAGERIE, player.menagerie),
         *goals,
-        Line.times("Crowns", player.crowns, 1),
-        Line.times("Hunter tokens", player.tokens, 1),
-        Line.times("Trophies", state.trophies(seat), rules.TROPHY_POINTS),
-        Line.times("Loans", player.loans, rules.LOAN_POINTS),
+        Line.times(Record.CROWNS, player.crowns, 1),
+        Line.times(Record.HUNTER_TOKENS, player.tokens, 1),
+        Line.times(Record.TROPHIES, state.trophies(seat), rules.TROPHY_POINTS),
+        Line.times(Record.LOANS, player.loans, rules.LOAN_POINTS),
     )
 
 
 def _second_place_line(state: State, seat: int, totals: list[int]) -> Line:
-    category = "Second-place goal"
+    category = Record.SECOND_PLACE_GOAL
     if not state.player(seat).second_place_goal:
         return Line(category, "", 0)
     met = rules.meets_second_place_goal(totals[seat], totals)

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError, MalformedError
-from ..sentences import Sentence, listed, some, who
+from companion.games import IllegalMoveError, MalformedError, Outcome, Sentence, listed, some, who
+
 from . import rules
 from .actions import MOST_SMALL, EndSeason, Loans, Matching, Reveal, Trophy
 from .danger import CHECK_OPEN

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from ..inputs import IllegalMoveError, MalformedError
+from companion.games import IllegalMoveError, MalformedError
+
+from .labels import Record
 from .options import MyCopy, Options
 
 _T = TypeVar("_T")
@@ -45,8 +47,8 @@ class Card(StrEnum):
     DANGER = "danger"
 
     @property
-    def label(self) -> str:
-        return self.value.replace("-", " ").title()
+    def label(self) -> Record:
+        return Record[self.name]
 
 
 @dataclass(frozen=True)

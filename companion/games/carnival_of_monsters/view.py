@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ..scores import Score
+from companion.games import Score
+
 from . import rules
 from .danger import tokens_before_check
 from .options import MyCopy

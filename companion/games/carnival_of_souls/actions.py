@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from ..inputs import Action, Override, Seat
+from companion.games import Action, Override, Seat
+
 from .chips import Chip
 from .options import MyCopy
 from .rules import MOST_CRYPT_ROLLS, Board

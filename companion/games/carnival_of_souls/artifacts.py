@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError, MalformedError
-from ..sentences import Sentence, who
+from companion.games import IllegalMoveError, MalformedError, Outcome, Sentence, who
+
 from . import rules
 from .actions import CancelHour, GhostCard, GiveChip, NoteArtifact, SwapChip
 from .chips import pile, spelt

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from ..game import Outcome
+from companion.games import Outcome
+
 from . import rules
 from .rules import Board
 from .state import Errand, Stage, State

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import some, who
+from companion.games import IllegalMoveError, Outcome, some, who
+
 from . import actions, rules
 from .boards import cleared, finish, is_cleared
 from .chips import Chip, Pile, kinds, leaves_no_choice, pile, spelt, without

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 
-from ..sentences import listed
+from companion.games import listed
 
 
 class Chip(StrEnum):

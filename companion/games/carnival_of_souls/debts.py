@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError, MalformedError, echo
-from ..sentences import some, who
+from companion.games import IllegalMoveError, MalformedError, Outcome, echo, some, who
+
 from .actions import Forfeit, Settle
 from .chips import Chip, kinds, leaves_no_choice, spelt, without
 from .state import Cause, Debt, State, joined

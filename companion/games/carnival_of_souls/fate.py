@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..game import Outcome
-from ..sentences import some, who
+from companion.games import Outcome, some, who
+
 from . import rules
 from .debts import incur, take_forfeits
 from .rules import Board

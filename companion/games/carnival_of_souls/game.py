@@ -3,14 +3,26 @@
 from collections.abc import Container, Sequence
 from types import MappingProxyType
 
-from ..counters import Adjust, Counter
-from ..dice import FATE, FORTUNE
-from ..game import Chore, Dial, Game, Outcome, Prompt, Standing, Use
-from ..inputs import Action
-from ..sentences import Sentence
-from ..stats import Feats, Gauge
+from companion.games import (
+    Action,
+    Adjust,
+    ButtonAction,
+    ChartPoint,
+    Counter,
+    Game,
+    GameStats,
+    Outcome,
+    ProgressRing,
+    Prompt,
+    Sentence,
+    Standing,
+    Use,
+)
+
 from . import actions, artifacts, debts, offers, prompts, records, repair, rolls, rules
 from .challenges import challenge
+from .dice import FATE, FATE_ART, FORTUNE, FORTUNE_ART
+from .labels import Record
 from .options import MyCopy, Options
 from .state import Ending, Errand, Phase, Player, State
 from .view import SoulsView, view
@@ -19,9 +31,12 @@ from .view import SoulsView, view
 class CarnivalOfSouls(Game[Options, State, SoulsView]):
     name = "carnival-of-souls"
     title = "Carnival of Souls"
+    menu_order = 2
     players = range(1, 6)
     dice = (FORTUNE, FATE)
+    dice_art = (FORTUNE_ART, FATE_ART)
     is_cooperative = True
+    labels = Record
     options_model = Options
     view_model = SoulsView
     moves = MappingProxyType(
@@ -81,11 +96,11 @@ class CarnivalOfSouls(Game[Options, State, SoulsView]):
     def my_copy(self, state: State) -> MyCopy | None:
         return state.my_copy
 
-    def chores(self, state: State) -> Sequence[Chore]:
-        return offers.chores(state)
+    def button_actions(self, state: State) -> Sequence[ButtonAction]:
+        return offers.button_actions(state)
 
-    def dial(self, state: State) -> Dial:
-        return Dial(state.hour, rules.MIDNIGHT, state.is_night)
+    def progress_ring(self, state: State) -> ProgressRing:
+        return ProgressRing(state.hour, rules.MIDNIGHT, state.is_night)
 
     def uses(self, state: State, die: str) -> Sequence[Use]:
         return offers.uses(state, die)
@@ -96,11 +111,11 @@ class CarnivalOfSouls(Game[Options, State, SoulsView]):
             return False
         return state.interlude.errand is not Errand.RAGE if state.interlude else state.phase is Phase.FORTUNE
 
-    def is_grave(self, before: State, after: State) -> bool:
+    def needs_confirmation(self, before: State, after: State) -> bool:
         return after.ending is not None or after.living != before.living
 
-    def feats(self, state: State) -> Feats:
-        return records.feats(state)
+    def stats(self, state: State) -> GameStats:
+        return records.stats(state)
 
-    def gauge(self, state: State) -> Gauge:
-        return records.gauge(state)
+    def chart_point(self, state: State) -> ChartPoint:
+        return records.chart_point(state)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ..dice import FORTUNE
-from ..game import NUMBERED, Chore, Use
-from ..inputs import Action, IllegalMoveError
-from ..sentences import who
+from companion.games import NUMBERED, Action, ButtonAction, IllegalMoveError, Use, who
+
 from . import actions, rules
 from .challenges import can_afford, challenge, fighter, terms_of
 from .chips import Chip, kinds, without
+from .dice import FORTUNE
 from .rolls import gamble
 from .rules import Board
 from .state import Cause, Phase, Stage, State
@@ -53,31 +52,31 @@ def uses(state: State, die: str) -> list[Use]:
     return [use for use in wanted if die == FORTUNE.name and _allows(state, use.action)]
 
 
-def chores(state: State) -> list[Chore]:
+def button_actions(state: State) -> list[ButtonAction]:
     """A throw is always awaited, so taps on the numbers enter dice. Holds take the rest."""
     if state.ending:
         return []
     if state.interlude and state.interlude.rolls is None:
         cards = [
-            Chore(n, f"The door card shows {n}", actions.DoorCard(rolls=int(n)), is_hold=True)
+            ButtonAction(n, f"The door card shows {n}", actions.DoorCard(rolls=int(n)), is_hold=True)
             for n in NUMBERED
         ]
-        return [Chore("confirm", "The crypt is empty", actions.DoorCard(rolls=0)), *cards]
+        return [ButtonAction("confirm", "The crypt is empty", actions.DoorCard(rolls=0)), *cards]
     if debt := next((debt for debt in state.debts if debt.cause is not Cause.ZOMBIES), None):
         name = who(debt.seat)
         chips, health = actions.Settle(debt=debt.id, pay="chips"), actions.Settle(debt=debt.id, pay="health")
         return [
-            Chore("confirm", f"{name} gives up the chips", chips),
-            Chore("1", f"{name} loses 1 health", health, is_hold=True),
+            ButtonAction("confirm", f"{name} gives up the chips", chips),
+            ButtonAction("1", f"{name} loses 1 health", health, is_hold=True),
         ]
-    found: dict[Board, Chore] = {}
+    found: dict[Board, ButtonAction] = {}
     for offer in offers(state):
         if not offer.choices and _allows(state, offer.action):
             button = NUMBERED[list(Board).index(offer.board)]
-            found.setdefault(offer.board, Chore(button, offer.label, offer.action, is_hold=True))
+            found.setdefault(offer.board, ButtonAction(button, offer.label, offer.action, is_hold=True))
     if state.phase is Phase.CHALLENGE or state.interlude or state.tracks_chips:
         return list(found.values())
-    return [Chore("confirm", "The chips are taken", actions.SkipRolls()), *found.values()]
+    return [ButtonAction("confirm", "The chips are taken", actions.SkipRolls()), *found.values()]
 
 
 def _offers_at(state: State, board: Board) -> Iterator[Offer]:

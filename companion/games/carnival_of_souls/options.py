@@ -2,7 +2,8 @@
 
 from pydantic import Field, field_validator
 
-from ..inputs import Input
+from companion.games import Input
+
 from .rules import MIDNIGHT, Board
 
 

@@ -1,7 +1,7 @@
 """The one sentence that says what to do now."""
 
-from ..game import Prompt
-from ..sentences import Sentence, listed, some, who
+from companion.games import Prompt, Sentence, listed, some, who
+
 from . import rules
 from .debts import question
 from .rolls import awaited

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from ..counters import Adjust, Counter
-from ..game import Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import Sentence, some, who
+from companion.games import Adjust, Counter, IllegalMoveError, Outcome, Sentence, some, who
+
 from . import rules
 from .actions import MOST_CHIPS, CheckCopy
 from .boards import cleared, is_cleared

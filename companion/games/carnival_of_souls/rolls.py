@@ -2,39 +2,42 @@
 
 from dataclasses import replace
 
-from ..dice import FATE, FORTUNE
-from ..game import Awaited, Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import some, who
+from companion.games import Awaited, IllegalMoveError, Outcome, some, who
+
 from . import rules
 from .actions import DoorCard, Gamble, Roll, SkipRolls
 from .boards import finish
 from .chips import Chip, pile, spelt
 from .debts import incur, question
+from .dice import FATE, FORTUNE
 from .fate import roll_fate
+from .labels import Purpose
 from .rules import Board
 from .state import Cause, Debt, Errand, Interlude, Phase, State, joined
 from .turns import end_rolls_for_chips, require_living, require_playing
 
-# Each logged roll is stored with its purpose, and replays only into the same one: these words are fixed.
 _PURPOSES = {
-    Phase.START: "the starting chips",
-    Phase.FORTUNE: "this turn’s chips",
-    Phase.CHALLENGE: "the end of the turn",
-    Errand.CRYPT: "the crypt fight",
-    Errand.RAGE: "the Phantasm’s rage",
-    Errand.CARNIVAL: "the carnival game",
+    Phase.START: Purpose.THE_STARTING_CHIPS,
+    Phase.FORTUNE: Purpose.THIS_TURNS_CHIPS,
+    Phase.CHALLENGE: Purpose.THE_END_OF_THE_TURN,
+    Errand.CRYPT: Purpose.THE_CRYPT_FIGHT,
+    Errand.RAGE: Purpose.THE_PHANTASMS_RAGE,
+    Errand.CARNIVAL: Purpose.THE_CARNIVAL_GAME,
 }
 
 
 def awaited(state: State) -> Awaited:
     """A game that goes on always waits for one die."""
-    if interlude := state.interlude:
-        left = (interlude.rolls or rules.MOST_CRYPT_ROLLS) - len(interlude.symbols)
-        return Awaited(FORTUNE.name, 1, interlude.seat, _PURPOSES[interlude.errand], in_a_row=left)
-    if state.phase is Phase.CHALLENGE:
-        return Awaited(FATE.name, 1, state.seat, _PURPOSES[state.phase])
-    return Awaited(FORTUNE.name, 1, state.seat, _PURPOSES[state.phase], in_a_row=state.rolls_left)
+    interlude = state.interlude
+    purpose = _PURPOSES[interlude.errand if interlude else state.phase]
+    if interlude:
+        die, seat = FORTUNE, interlude.seat
+        in_a_row = (interlude.rolls or rules.MOST_CRYPT_ROLLS) - len(interlude.symbols)
+    elif state.phase is Phase.CHALLENGE:
+        die, seat, in_a_row = FATE, state.seat, 1
+    else:
+        die, seat, in_a_row = FORTUNE, state.seat, state.rolls_left
+    return Awaited(die.name, 1, seat, purpose, in_a_row, purpose.id)
 
 
 def roll(state: State, action: Roll) -> Outcome[State]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from ..game import Outcome
-from ..inputs import MalformedError
-from ..sentences import Sentence
+from companion.games import MalformedError, Outcome, Sentence
+
 from . import rules
 from .chips import Pile
 from .options import MyCopy

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import listed, who
+from companion.games import IllegalMoveError, Outcome, listed, who
+
 from . import rules
 from .state import Errand, Phase, State
 

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
-from ..dice import FATE
-from ..inputs import Action
-from ..sentences import some
+from companion.games import Action, some
+
 from . import rules
 from .artifacts import can_cancel_hour
 from .chips import Chip, Pile
+from .dice import FATE
 from .fate import effect_at, roll_fate
 from .offers import Offer, can_gamble, offers
 from .options import MyCopy

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..inputs import Action, Override, Seat
-from ..stages import NextRound
+from companion.games import Action, NextRound, Override, Seat
+
 from .king import Tile
 from .rules import MONSTERS_PLACED, STRONGEST
 

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import Sentence, listed, some, who
-from ..stages import put
+from companion.games import IllegalMoveError, Outcome, Sentence, listed, put, some, who
+
 from . import king, rules
 from .actions import Guard, Heal, Place
-from .fights import Fate, account, fights, is_settled
+from .fights import FightResult, account, fights, is_settled
 from .king import Tile
 from .ledger import net_figures
 from .state import State
@@ -32,11 +30,11 @@ def turn_up(before: State, action: Guard) -> Outcome[State]:
     given = action.model_dump(include={"strength", "loot"}, exclude_none=True)
     state = before.playing().with_post(action.guard, **given)
     match fights(state)[action.guard - 1].fate:
-        case Fate.NEVER:
+        case FightResult.NEVER:
             raise IllegalMoveError(
                 f"The first loss ends the fights, so guard {action.guard} stays face down."
             )
-        case Fate.LATER:
+        case FightResult.LATER:
             raise IllegalMoveError(
                 f"Fights go from the gate inward, and guard {action.guard} is not reached yet."
             )
@@ -98,9 +96,9 @@ def _told(before: State, state: State, entry: str) -> Outcome[State]:
 
 def _verdict(state: State, guard: int) -> str | None:
     fight = fights(state)[guard - 1]
-    if fight.fate is Fate.LOST:
+    if fight.fate is FightResult.LOST:
         return f"Guard {guard} holds, {fight.defence} against {fight.attack}. The fights are over."
-    if fight.fate is not Fate.WON:
+    if fight.fate is not FightResult.WON:
         return None
     takings: dict[int, int] = {}
     for monster, share in zip(state.post(guard).monsters, fight.shares, strict=True):

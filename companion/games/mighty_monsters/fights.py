@@ -8,7 +8,7 @@ from .king import Tile
 from .state import Post, State
 
 
-class Fate(StrEnum):
+class FightResult(StrEnum):
     DUE = "due"
     WON = "won"
     LOST = "lost"
@@ -20,7 +20,7 @@ class Fate(StrEnum):
 class Fight:
     """`defence` and `loot` include the king tile, and `shares` follow the order of the two monsters."""
 
-    fate: Fate
+    fate: FightResult
     attack: int | None = None
     defence: int | None = None
     loot: int | None = None
@@ -44,10 +44,16 @@ def fights(state: State) -> list[Fight]:
     """From the gate inward. The first loss ends them."""
     found: list[Fight] = []
     for guard, post in enumerate(state.castle, 1):
-        if not found or found[-1].fate is Fate.WON:
+        if not found or found[-1].fate is FightResult.WON:
             found.append(_fight(state, guard, post))
         else:
-            found.append(Fight(Fate.NEVER if found[-1].fate in (Fate.LOST, Fate.NEVER) else Fate.LATER))
+            found.append(
+                Fight(
+                    FightResult.NEVER
+                    if found[-1].fate in (FightResult.LOST, FightResult.NEVER)
+                    else FightResult.LATER
+                )
+            )
     return found
 
 
@@ -65,7 +71,7 @@ def account(state: State, seat: int) -> Account:
         for monster, share in zip(post.monsters, fight.shares, strict=False)
         if monster.seat == seat
     ]
-    lost = next((post for post, fight in fought if fight.fate is Fate.LOST), None)
+    lost = next((post for post, fight in fought if fight.fate is FightResult.LOST), None)
     # Everybody has two monsters in the castle, so those behind the lost guard need not be entered.
     wounded = max(0, rules.MONSTERS_PLACED - len(shares)) if lost else 0
     dear = _dear_monsters(state, seat, lost, wounded) if lost and state.tile is Tile.DEAR_HEALING else 0
@@ -78,7 +84,7 @@ def account(state: State, seat: int) -> Account:
 
 def is_settled(state: State) -> bool:
     """Whether every fight is decided and all healing is known."""
-    decided = all(fight.fate is not Fate.DUE for fight in fights(state))
+    decided = all(fight.fate is not FightResult.DUE for fight in fights(state))
     return decided and all(account(state, seat).owed is not None for seat in state.seats)
 
 
@@ -89,17 +95,17 @@ def gold(state: State, seat: int) -> int:
 
 def _fight(state: State, guard: int, post: Post) -> Fight:
     if not post.is_manned or post.strength is None or lacks_pairs(state):
-        return Fight(Fate.DUE)
+        return Fight(FightResult.DUE)
     defence = max(0, post.strength + king.extra_strength(state.tile, guard, len(state.castle)))
-    fight = Fight(Fate.DUE, sum(post.pair), defence)
+    fight = Fight(FightResult.DUE, sum(post.pair), defence)
     if sum(post.pair) < defence:
-        return replace(fight, fate=Fate.LOST)
+        return replace(fight, fate=FightResult.LOST)
     if post.loot is None:
         return fight
     loot = max(0, post.loot + king.extra_loot(state.tile, guard, [each.pair for each in state.castle]))
     first, second = post.monsters
     shares = rules.split_loot(loot, *post.pair, one_owner=first.seat == second.seat)
-    return replace(fight, fate=Fate.WON, loot=loot, shares=shares)
+    return replace(fight, fate=FightResult.WON, loot=loot, shares=shares)
 
 
 def _dear_monsters(state: State, seat: int, lost: Post, wounded: int) -> int | None:

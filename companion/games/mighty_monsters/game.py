@@ -3,15 +3,22 @@
 from collections.abc import Container, Sequence
 from types import MappingProxyType
 
-from ..game import Outcome
-from ..inputs import Action
-from ..scores import Score, winning_sentence
-from ..sentences import Sentence
-from ..sheet_game import SheetGame, choose_start_player
-from ..stages import Stage, StartPlayer
-from ..stats import Gauge
+from companion.games import (
+    Action,
+    ChartPoint,
+    Outcome,
+    Score,
+    Sentence,
+    SheetGame,
+    Stage,
+    StartPlayer,
+    choose_start_player,
+    winning_sentence,
+)
+
 from . import actions, castle, ledger, repair, rounds, rules
 from .fights import gold
+from .labels import Record
 from .options import Options
 from .state import Player, Post, State
 from .view import MightyMonstersView, view
@@ -20,8 +27,10 @@ from .view import MightyMonstersView, view
 class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
     name = "mighty-monsters"
     title = "Mighty Monsters"
+    menu_order = 4
     players = range(3, 7)
     bgg_id = 180785
+    labels = Record
     options_model = Options
     view_model = MightyMonstersView
     own_moves = MappingProxyType(
@@ -44,7 +53,7 @@ class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
     scores = staticmethod(ledger.scores)
     doubts = staticmethod(ledger.doubts)
     instruction = staticmethod(rounds.instruction)
-    chores_in_play = staticmethod(rounds.chores)
+    buttons_in_play = staticmethod(rounds.button_actions)
     own_counters = staticmethod(repair.counters)
     in_round = staticmethod(rounds.in_round)
     adjusted = staticmethod(repair.adjusted)
@@ -67,11 +76,11 @@ class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
     def view(self, state: State, open_seats: Container[int]) -> MightyMonstersView:
         return view(state, open_seats, self.progress(state), self.final_scores(state))
 
-    def gauge(self, state: State) -> Gauge | None:
+    def chart_point(self, state: State) -> ChartPoint | None:
         if state.options.secret_gold or not ledger.is_running(state):
             return None
         moment = "Start" if state.stage is Stage.OPENING else f"Round {state.round}"
-        return Gauge("Gold", moment, tuple(gold(state, seat) for seat in state.seats))
+        return ChartPoint("Gold", moment, tuple(gold(state, seat) for seat in state.seats))
 
     def result(self, scores: Sequence[Score]) -> Sentence:
         return winning_sentence(scores, "gold", "gold")

@@ -2,14 +2,23 @@
 
 from dataclasses import replace
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError
-from ..scores import Line, Score, ranked, signed
-from ..sentences import Sentence, listed, who
-from ..stages import Stage
+from companion.games import (
+    IllegalMoveError,
+    Line,
+    Outcome,
+    Score,
+    Sentence,
+    Stage,
+    listed,
+    ranked,
+    signed,
+    who,
+)
+
 from . import king, rules
 from .actions import CheckReplacement, Gold, Replace
 from .fights import account, gold, is_settled
+from .labels import Record
 from .state import State
 
 
@@ -102,10 +111,10 @@ def _gold_line(state: State, seat: int) -> Line:
     total = known_gold(state, seat) or 0
     nets = [*(each[seat] for each in state.nets), account(state, seat).net]
     if not state.options.ledger or not any(nets):
-        return Line("Gold", "", total)
+        return Line(Record.GOLD, "", total)
     correction = total - rules.STARTING_GOLD - sum(nets)
     terms = [_term(net) for net in nets if net] + ([f"{_term(correction)} corrected"] if correction else [])
-    return Line("Gold", " ".join([str(rules.STARTING_GOLD), *terms]), total)
+    return Line(Record.GOLD, " ".join([str(rules.STARTING_GOLD), *terms]), total)
 
 
 def _term(number: int) -> str:

@@ -1,6 +1,6 @@
 """What is chosen before the game starts."""
 
-from ..inputs import Input
+from companion.games import Input
 
 
 class Options(Input):

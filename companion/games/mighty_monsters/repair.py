@@ -1,9 +1,7 @@
 """Bringing the companion and the table back into step."""
 
-from ..counters import Counter
-from ..sentences import Sentence, who
-from ..sheet_game import Values
-from ..stages import Stage
+from companion.games import Counter, Sentence, Stage, Values, who
+
 from .actions import MOST_GOLD
 from .fights import account, is_settled
 from .king import FACES, Tile

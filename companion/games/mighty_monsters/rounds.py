@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
-from ..game import Chore, Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import Sentence, who
-from ..sheet_game import start_player_chores
-from ..stages import Stage
+from companion.games import (
+    ButtonAction,
+    IllegalMoveError,
+    Outcome,
+    Sentence,
+    Stage,
+    start_player_buttons,
+    who,
+)
+
 from .actions import King, NextKing
 from .fights import account, gold, is_settled
 from .king import FACES
@@ -52,8 +57,8 @@ def next_round(before: State, action: NextKing) -> Outcome[State]:
     return Outcome(named.state, [*told, *named.sentences])
 
 
-def chores(state: State) -> list[Chore]:
-    return [Chore("confirm", "End the round", NextKing()), *start_player_chores(state)]
+def button_actions(state: State) -> list[ButtonAction]:
+    return [ButtonAction("confirm", "End the round", NextKing()), *start_player_buttons(state)]
 
 
 def in_round(state: State, number: int) -> State:

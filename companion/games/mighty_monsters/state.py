@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..inputs import MalformedError
-from ..stages import Staged, put
+from companion.games import MalformedError, Staged, put
+
 from .king import Tile
 from .options import Options
 

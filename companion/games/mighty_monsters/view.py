@@ -4,9 +4,9 @@ from collections.abc import Container
 
 from pydantic import BaseModel
 
-from ..scores import Score
-from ..sheet_game import Progress
-from .fights import Account, Fate, Fight, account, fights, is_settled, lacks_pairs
+from companion.games import Progress, Score
+
+from .fights import Account, Fight, FightResult, account, fights, is_settled, lacks_pairs
 from .king import FACES, Tile, TileFace
 from .ledger import is_in, known_gold
 from .options import Options
@@ -71,7 +71,7 @@ def view(
 
 
 def _post(state: State, guard: int, fight: Fight) -> PostView:
-    post, is_reached = state.post(guard), fight.fate not in (Fate.LATER, Fate.NEVER)
+    post, is_reached = state.post(guard), fight.fate not in (FightResult.LATER, FightResult.NEVER)
     return PostView(
         guard=guard,
         monsters=list(post.monsters),

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..inputs import Action, Override, Seat
+from companion.games import Action, Override, Seat
+
 from .rules import Size
 from .trade import Trick
 

@@ -4,26 +4,35 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
-from ..game import Outcome
-from ..scores import Score, signed
-from ..sentences import Sentence, some, who
-from ..sheet_game import SheetGame, choose_start_player
-from ..stages import NextRound, StartPlayer
-from ..stats import Feats
+from companion.games import (
+    GameStats,
+    NextRound,
+    Outcome,
+    Score,
+    Sentence,
+    SheetGame,
+    StartPlayer,
+    choose_start_player,
+    signed,
+    some,
+    who,
+)
+
 from . import actions, play, repair, rules, scoring, sheets
+from .labels import Record
 from .options import Options
 from .state import Fairground, State
 from .view import GrandCarnivalView, view
-
-_TRICKS = "Tricks learned"
 
 
 class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
     name = "the-grand-carnival"
     title = "The Grand Carnival"
+    menu_order = 3
     players = range(1, 5)
     bgg_id = 289081
-    awards = MappingProxyType({_TRICKS: "Up every sleeve"})
+    awards = MappingProxyType({Record.TRICKS_LEARNED: "Up every sleeve"})
+    labels = Record
     options_model = Options
     view_model = GrandCarnivalView
     own_moves = MappingProxyType(
@@ -36,7 +45,7 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
             actions.Sheet: sheets.fill,
         }
     )
-    timeless = (actions.Deal, actions.Learn, actions.Miss, actions.Sheet)
+    any_time_moves = (actions.Deal, actions.Learn, actions.Miss, actions.Sheet)
     house_rules = MappingProxyType(
         {"one_set_per_size": "One set of each size", "solo_empty_spaces": "Solo: empty spaces cost 1"}
     )
@@ -44,7 +53,7 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
     scores = staticmethod(scoring.scores)
     doubts = staticmethod(sheets.doubts)
     instruction = staticmethod(play.instruction)
-    chores_in_play = staticmethod(play.chores)
+    buttons_in_play = staticmethod(play.button_actions)
     own_counters = staticmethod(repair.counters)
     adjusted = staticmethod(repair.adjusted)
 
@@ -62,9 +71,9 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
     def view(self, state: State, open_seats: Container[int]) -> GrandCarnivalView:
         return view(state, self.progress(state), self.final_scores(state))
 
-    def feats(self, state: State) -> Feats:
+    def stats(self, state: State) -> GameStats:
         learned = tuple(len(state.tricks_of(seat)) for seat in state.seats)
-        return replace(super().feats(state), figures={_TRICKS: learned})
+        return replace(super().stats(state), figures={Record.TRICKS_LEARNED: learned})
 
     def result(self, scores: Sequence[Score]) -> Sentence:
         if len(scores) > 1:

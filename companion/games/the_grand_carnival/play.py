@@ -2,11 +2,19 @@
 
 from dataclasses import replace
 
-from ..game import NUMBERED, Chore, Outcome
-from ..inputs import IllegalMoveError
-from ..sentences import Sentence, listed, who
-from ..sheet_game import start_player_chores
-from ..stages import NextRound, Stage
+from companion.games import (
+    NUMBERED,
+    ButtonAction,
+    IllegalMoveError,
+    NextRound,
+    Outcome,
+    Sentence,
+    Stage,
+    listed,
+    start_player_buttons,
+    who,
+)
+
 from . import rules
 from .actions import Deal, Learn, Miss
 from .state import Hold, Offer, State
@@ -92,22 +100,24 @@ def with_hold(offer: Offer, seat: int, hold: Hold, now: int) -> Offer:
     return replace(offer, learned=learned, missed=missed, since=offer.since or now)
 
 
-def chores(state: State) -> list[Chore]:
+def button_actions(state: State) -> list[ButtonAction]:
     """A rival's button matches a trick, or held, misses it. Alone, buttons 1 to 3 learn the tricks."""
-    found = [Chore("confirm", "End the round", NextRound())]
+    found = [ButtonAction("confirm", "End the round", NextRound())]
     offers = {slot: offer for slot, offer in enumerate(state.offers) if offer}
     if state.is_solo:
         return found + [
-            Chore(NUMBERED[slot], f"Learn {CARDS[offer.trick].name}", Learn(seat=0, trick=offer.trick))
+            ButtonAction(NUMBERED[slot], f"Learn {CARDS[offer.trick].name}", Learn(seat=0, trick=offer.trick))
             for slot, offer in offers.items()
             if state.hold(offer, 0) is Hold.OPEN
         ]
     for seat in state.seats:
         if due := [offer.trick for offer in offers.values() if state.hold(offer, seat) is Hold.LAST_CHANCE]:
             button, trick, name = NUMBERED[seat], due[0], CARDS[due[0]].name
-            found.append(Chore(button, f"{who(seat)} matches {name}", Learn(seat=seat, trick=trick)))
-            found.append(Chore(button, f"{who(seat)} misses it", Miss(seat=seat, trick=trick), is_hold=True))
-    return found if any(offer.learned for offer in offers.values()) else found + start_player_chores(state)
+            found.append(ButtonAction(button, f"{who(seat)} matches {name}", Learn(seat=seat, trick=trick)))
+            found.append(
+                ButtonAction(button, f"{who(seat)} misses it", Miss(seat=seat, trick=trick), is_hold=True)
+            )
+    return found if any(offer.learned for offer in offers.values()) else found + start_player_buttons(state)
 
 
 def _in_play(state: State, trick: Trick) -> tuple[State, int, Offer]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..counters import Counter
-from ..inputs import IllegalMoveError
-from ..sheet_game import Values, values_under
+from companion.games import Counter, IllegalMoveError, Values, values_under
+
 from . import sheets
 from .play import with_hold
 from .rules import Size

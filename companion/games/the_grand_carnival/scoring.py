@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..scores import Line, Score, TieBreak, ranked, signed, total_of
-from ..sentences import listed, some
+from companion.games import Line, Score, TieBreak, listed, ranked, signed, some, total_of
+
 from . import rules
+from .labels import Record
 from .rules import Size
 from .state import Fairground, State
 from .trade import Trick
@@ -80,12 +81,12 @@ def _lines(state: State, seat: int, own: Fairground) -> tuple[Line, ...]:
     goal = "" if tickets >= rules.TICKET_GOAL else f", short of {rules.TICKET_GOAL}"
     return (
         _sets(own, only_one=state.options.one_set_per_size),
-        Line("Variety", f"no {', '.join(missing)}", 0)
+        Line(Record.VARIETY, f"no {', '.join(missing)}", 0)
         if missing
-        else Line("Variety", "all five sizes", rules.VARIETY_POINTS),
-        Line("Bigtop", some(guests, "guest"), rules.bigtop_points(guests)),
-        Line("Tickets", some(tickets, "ticket") + goal, rules.ticket_points(tickets)),
-        Line.times("Barkers", own.number("barkers"), rules.BARKER_POINTS),
+        else Line(Record.VARIETY, "all five sizes", rules.VARIETY_POINTS),
+        Line(Record.BIGTOP, some(guests, "guest"), rules.bigtop_points(guests)),
+        Line(Record.TICKETS, some(tickets, "ticket") + goal, rules.ticket_points(tickets)),
+        Line.times(Record.BARKERS, own.number("barkers"), rules.BARKER_POINTS),
         _mallets(own, with_spaces=Trick.SPECTACLE not in state.tricks_of(seat)),
     )
 
@@ -96,13 +97,15 @@ def _sets(own: Fairground, *, only_one: bool) -> Line:
         for size, count in own.ticketed.items()
         for n in rules.best_sets(size, count, only_one=only_one)
     ]
-    return Line("Sets", " + ".join(f"{points} for {what}" for what, points in sets), sum(p for _, p in sets))
+    return Line(
+        Record.SETS, " + ".join(f"{points} for {what}" for what, points in sets), sum(p for _, p in sets)
+    )
 
 
 def _mallets(own: Fairground, *, with_spaces: bool) -> Line:
     sites, spaces = own.number("open_sites"), own.number("empty_spaces") if with_spaces else 0
     parts = [some(n, noun) for n, noun in [(sites, "open site"), (spaces, "empty space")] if n]
-    return Line("Mallets", " + ".join(parts), -sites - spaces)
+    return Line(Record.MALLETS, " + ".join(parts), -sites - spaces)
 
 
 def _solo_lines(state: State, own: Fairground) -> tuple[Line, ...]:
@@ -111,11 +114,11 @@ def _solo_lines(state: State, own: Fairground) -> tuple[Line, ...]:
     short = {size: cost for size, n in own.ticketed.items() if (cost := rules.solo_shortfall_points(n))}
     costs = ", ".join(f"{signed(cost)} for {own.number(size) or 'no'} {size}" for size, cost in short.items())
     return (
-        Line.times("Barkers", own.number("barkers"), 1),
-        Line.times("Tricks", len(tricks), 1),
-        Line.times("Bigtop", own.number("bigtop"), 1),
-        Line("Full sets", listed(full) if full else "", len(full)),
-        Line.times("Two tickets", own.number("twice_ticketed"), 1),
+        Line.times(Record.BARKERS, own.number("barkers"), 1),
+        Line.times(Record.TRICKS, len(tricks), 1),
+        Line.times(Record.BIGTOP, own.number("bigtop"), 1),
+        Line(Record.FULL_SETS, listed(full) if full else "", len(full)),
+        Line.times(Record.TWO_TICKETS, own.number("twice_ticketed"), 1),
         _mallets(own, with_spaces=state.options.solo_empty_spaces and Trick.SPECTACLE not in tricks),
-        Line("Short sizes", costs, sum(short.values())),
+        Line(Record.SHORT_SIZES, costs, sum(short.values())),
     )

@@ -2,10 +2,17 @@
 
 from collections.abc import Collection, Iterator
 
-from ..game import Outcome
-from ..inputs import IllegalMoveError, MalformedError
-from ..sentences import Sentence, listed, some, who
-from ..sheet_game import blank_sheets
+from companion.games import (
+    IllegalMoveError,
+    MalformedError,
+    Outcome,
+    Sentence,
+    blank_sheets,
+    listed,
+    some,
+    who,
+)
+
 from . import rules
 from .actions import Sheet
 from .rules import Size

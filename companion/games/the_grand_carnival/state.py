@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from ..stages import Stage, Staged, put
+from companion.games import Stage, Staged, put
+
 from . import rules
 from .options import Options
 from .rules import Size

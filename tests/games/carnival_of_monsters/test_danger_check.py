@@ -1,12 +1,12 @@
 import pytest
 
 from companion.games import IllegalMoveError, MalformedError
+from companion.games.testing import Playthrough
 from tests.support.monsters import GAME, to_the_roll
-from tests.support.playing import Rules
 
 
 def rolled(danger, total, *, tokens=None, **options):
-    game = Rules(GAME, len(danger), **options)
+    game = Playthrough(GAME, len(danger), **options)
     if tokens:
         game.do("adjust", values={"seats.0.tokens": tokens})
     to_the_roll(game, danger=danger)
@@ -72,7 +72,7 @@ def test_tokens_that_the_bank_does_not_know_of_need_the_tables_word():
 
 
 def test_the_dice_are_rolled_once_and_only_after_the_last_call():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     game.do("reveal", card="aerie")
     with pytest.raises(IllegalMoveError, match="after the last call"):
         game.do("roll", total=1)
@@ -95,7 +95,7 @@ def test_the_dice_are_rolled_once_and_only_after_the_last_call():
 )
 def test_a_roll_that_three_hunter_dice_cannot_show_is_malformed(fields):
     with pytest.raises(MalformedError):
-        Rules(GAME, 2).do("roll", **fields)
+        Playthrough(GAME, 2).do("roll", **fields)
 
 
 def test_matching_the_table_settles_the_check_again_but_a_purse_that_is_set_stands():
@@ -106,11 +106,11 @@ def test_matching_the_table_settles_the_check_again_but_a_purse_that_is_set_stan
 
 def test_the_danger_phase_cannot_be_set_without_a_roll():
     with pytest.raises(IllegalMoveError, match="needs the Royal Hunters"):
-        Rules(GAME, 2).do("adjust", values={"phase": "danger"})
+        Playthrough(GAME, 2).do("adjust", values={"phase": "danger"})
 
 
 def test_matching_the_table_takes_a_fine_back_before_it_charges_another():
-    game = Rules(GAME, 2, money="bank")
+    game = Playthrough(GAME, 2, money="bank")
     to_the_roll(game, danger=[3])
     game.do("gain", seat=0, tokens=1)
 

@@ -1,12 +1,12 @@
 import pytest
 
 from companion.games import IllegalMoveError, MalformedError
+from companion.games.testing import Playthrough
 from tests.support.monsters import GAME, play_season, to_the_count, to_the_roll, to_the_trophy
-from tests.support.playing import Rules
 
 
 def bank(crowns=4, tokens=0):
-    game = Rules(GAME, 2, money="bank")
+    game = Playthrough(GAME, 2, money="bank")
     game.do("adjust", values={"seats.0.crowns": crowns, "seats.0.tokens": tokens})
     return game
 
@@ -17,7 +17,7 @@ def purse(game):
 
 
 def test_everybody_starts_with_four_crowns_and_nothing_else():
-    seats = Rules(GAME, 5, money="bank").view().seats
+    seats = Playthrough(GAME, 5, money="bank").view().seats
     assert {(seat.crowns, seat.loans, seat.tokens, seat.trophies) for seat in seats} == {(4, 0, 0, 0)}
 
 
@@ -66,7 +66,7 @@ def test_kept_cards_can_be_played_at_the_last_call_but_not_after_the_roll():
 
 
 def test_with_coins_on_the_table_no_balance_is_shown_before_it_is_counted():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     game.do("reveal", card="aerie")
     game.do("bonus", seat=0)
     with pytest.raises(IllegalMoveError, match="coins stay on the table"):
@@ -76,7 +76,7 @@ def test_with_coins_on_the_table_no_balance_is_shown_before_it_is_counted():
 
 
 def test_a_consolidated_card_counts_as_three_loans_and_costs_fifteen():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     to_the_trophy(game, "danger")
     game.do("trophy")
     assert game.do("loans", seat=0, cards=1, consolidated=1) == "Ada holds 4 loans."

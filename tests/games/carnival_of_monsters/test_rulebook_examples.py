@@ -2,13 +2,13 @@
 
 import pytest
 
+from companion.games.testing import Playthrough
 from tests.support.monsters import GAME, to_the_count, to_the_roll, to_the_trophy
-from tests.support.playing import Rules
 
 
 @pytest.fixture
 def drafting():
-    game = Rules(GAME, 3, money="bank")
+    game = Playthrough(GAME, 3, money="bank")
     game.do("reveal", card="aerie")
     return game
 
@@ -49,7 +49,7 @@ def test_petes_dangerous_season_costs_three_crowns_and_his_token(drafting):
 
 
 def test_petes_dangerous_season_with_the_coins_on_the_table():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     to_the_roll(game, danger=[4])
     game.do("roll", total=1)
     told = game.do("holdings", seat=0, staff_hunters=1, tokens=1, crowns=5)
@@ -57,7 +57,7 @@ def test_petes_dangerous_season_with_the_coins_on_the_table():
 
 
 def test_nenes_one_monster_beats_richards_three_and_johns_two():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     to_the_trophy(game)
     for seat, monsters in enumerate([[3, 3, 3], [1, 4], [16]]):
         game.do("matching", seat=seat, points=monsters)
@@ -66,7 +66,7 @@ def test_nenes_one_monster_beats_richards_three_and_johns_two():
 
 
 def test_jespers_goal_is_hidden_until_the_end_and_then_worth_ten():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     assert "10" not in game.do("sheet", seat=0, goals=5 * 2)
     to_the_count(game)
     assert game.view(open_seats=[1]).seats[0].secrets is None
@@ -75,7 +75,7 @@ def test_jespers_goal_is_hidden_until_the_end_and_then_worth_ten():
 
 
 def test_richard_scores_54():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     to_the_count(game, winners=[None, None, None, 0])
     game.do("sheet", seat=0, menagerie=[3, 4, 6, 13, 10], goals=[1, 12], crowns=7, tokens=0, loans=1)
     game.do("sheet", seat=1)

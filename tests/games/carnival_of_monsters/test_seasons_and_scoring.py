@@ -3,13 +3,13 @@ from contextlib import suppress
 import pytest
 
 from companion.games import IllegalMoveError
+from companion.games.testing import Playthrough, check_game
 from tests.support.chance import seeds
 from tests.support.monsters import CARDS, GAME, play_season, random_action, to_the_count, to_the_trophy
-from tests.support.playing import Rules
 
 
 def finished(totals, *, holder=None, **options):
-    game = Rules(GAME, len(totals), **options)
+    game = Playthrough(GAME, len(totals), **options)
     to_the_count(game)
     for seat, total in enumerate(totals):
         game.do("sheet", seat=seat, menagerie=total, second_place_goal=seat == holder)
@@ -17,7 +17,7 @@ def finished(totals, *, holder=None, **options):
 
 
 def test_four_seasons_pass_left_right_left_right_and_then_the_count_begins():
-    game, passing = Rules(GAME, 2), []
+    game, passing = Playthrough(GAME, 2), []
     for card in CARDS[:4]:
         passing.append(game.view().passing)
         play_season(game, card)
@@ -26,7 +26,7 @@ def test_four_seasons_pass_left_right_left_right_and_then_the_count_begins():
 
 
 def test_a_season_card_comes_up_once():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     play_season(game, "depths")
     with pytest.raises(IllegalMoveError, match="Depths was season 1"):
         game.do("reveal", card="depths")
@@ -41,7 +41,7 @@ def test_a_season_card_comes_up_once():
     ],
 )
 def test_only_a_tie_at_the_top_leaves_the_trophy_unwon(points, told):
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     to_the_trophy(game)
     for seat, total in enumerate(points):
         game.do("matching", seat=seat, points=total)
@@ -50,7 +50,7 @@ def test_only_a_tie_at_the_top_leaves_the_trophy_unwon(points, told):
 
 @pytest.mark.parametrize(("danger", "trophies"), [([2, 3], [0, 1]), ([3, 3], [0, 0])])
 def test_the_danger_trophy_goes_by_symbols_even_when_they_are_caged(danger, trophies):
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     to_the_trophy(game, "danger", danger)
     with pytest.raises(IllegalMoveError, match="not by points"):
         game.do("matching", seat=0, points=16)
@@ -65,7 +65,7 @@ def test_level_top_scores_share_the_win():
 
 
 def test_tokens_score_one_each_and_staff_hunters_nothing():
-    game = Rules(GAME, 2)
+    game = Playthrough(GAME, 2)
     to_the_count(game)
     game.do("adjust", values={"seats.0.staff_hunters": 2})
     game.do("sheet", seat=0, tokens=3)
@@ -100,11 +100,11 @@ def test_simplified_play_has_no_goals():
     game, _ = finished([10, 20], simplified=True)
     assert "Secret goals" not in [line.category for line in game.view().scores[0].lines]
     with pytest.raises(IllegalMoveError, match="no secret goals"):
-        Rules(GAME, 2, simplified=True).do("sheet", seat=0, goals=4)
+        Playthrough(GAME, 2, simplified=True).do("sheet", seat=0, goals=4)
 
 
 def test_the_reveal_names_whose_sheet_is_missing():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     to_the_count(game)
     game.do("sheet", seat=1)
     with pytest.raises(IllegalMoveError, match=r"No sheet is in yet for \{0\} and \{2\}"):
@@ -115,7 +115,7 @@ def test_the_reveal_names_whose_sheet_is_missing():
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 @seeds(4)
 def test_a_random_game_ends_with_no_negative_count_and_scores_that_add_up(chance, players, money):
-    game = Rules(GAME, players, money=money)
+    game = Playthrough(GAME, players, money=money)
     while (phase := game.view().phase) != "over":
         name, fields = random_action(chance, phase, players)
         with suppress(IllegalMoveError):
@@ -125,14 +125,15 @@ def test_a_random_game_ends_with_no_negative_count_and_scores_that_add_up(chance
         seat = game.view().seats[score.seat]
         owned = sum(seat.secrets.menagerie) + (seat.crowns or 0) + (seat.tokens or 0)
         assert score.total == owned + 3 * seat.trophies - 5 * seat.loans
+    check_game(game)
 
 
 @seeds(8)
-def test_every_button_chore_is_a_legal_move(chance):
-    game = Rules(GAME, 3, money="bank")
+def test_every_button_action_is_a_legal_move(chance):
+    game = Playthrough(GAME, 3, money="bank")
     while (phase := game.view().phase) != "over":
-        for chore in game.game.chores(game.state):
-            assert game.game.apply(game.state, chore.action).state != game.state
+        for choice in game.game.button_actions(game.state):
+            assert game.game.apply(game.state, choice.action).state != game.state
         name, fields = random_action(chance, phase, 3)
         with suppress(IllegalMoveError):
             game.do(name, **fields)

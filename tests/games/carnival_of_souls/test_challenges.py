@@ -3,7 +3,7 @@
 import pytest
 
 from companion.games import IllegalMoveError, MalformedError
-from tests.support.playing import Rules
+from companion.games.testing import Playthrough
 from tests.support.souls import GAME, awaited, counter, hand, health, land_on, match, position, roll
 
 
@@ -89,7 +89,7 @@ def test_an_illegal_move_names_its_rule(values, type_, fields, rule):
 
 def test_no_challenge_comes_before_the_starting_rolls():
     with pytest.raises(IllegalMoveError, match="starting rolls"):
-        Rules(GAME, 1).do("converse", override=True)
+        Playthrough(GAME, 1).do("converse", override=True)
 
 
 @pytest.mark.parametrize(

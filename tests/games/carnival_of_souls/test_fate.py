@@ -3,7 +3,7 @@
 import pytest
 
 from companion.games import IllegalMoveError, MalformedError
-from tests.support.playing import Rules
+from companion.games.testing import Playthrough
 from tests.support.souls import BOARDS, GAME, awaited, counter, hand, health, land_on, match, position, roll
 
 
@@ -21,7 +21,7 @@ def test_night_begins_on_reaching_dusk():
     assert not game.view().is_night
     assert "Night falls" in roll(game, "luck", "luck", "time")
     assert game.view().is_night
-    assert game.game.dial(game.state).is_night
+    assert game.game.progress_ring(game.state).is_night
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_night_begins_on_reaching_dusk():
     ],
 )
 def test_the_marker_goes_round_the_ring_as_it_was_told(start, face, end):
-    game = Rules(GAME, 1, ring=["werewolves", "mirror", "spiders", "mausoleum", "phantasm", "carnival"])
+    game = Playthrough(GAME, 1, ring=["werewolves", "mirror", "spiders", "mausoleum", "phantasm", "carnival"])
     match(game, phase="challenge", marker=start)
     roll(game, face)
     assert (counter(game, "marker"), counter(game, "hour")) == (end, "0")

@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from companion.games import IllegalMoveError
+from companion.games.testing import Playthrough, check_game
 from companion.store import Pictures
 from companion.table import RefusedError, Table
 from tests.support.chance import seeds
-from tests.support.playing import Rules, Sitting
+from tests.support.playing import Sitting
 from tests.support.souls import BOARDS, GAME, awaited, random_move
 
 SHORT = {"steps_to_angry": 1, "steps_to_happy": 1, "doors": 2}
@@ -18,7 +19,7 @@ SHORT = {"steps_to_angry": 1, "steps_to_happy": 1, "doors": 2}
 def play_out(chance):
     """Play one game to its end, checking each step, and return the ending."""
     options = {"ring": chance.sample(BOARDS, 6), "track_chips": chance.random() < 0.5, "my_copy": SHORT}
-    game = Rules(GAME, chance.randint(1, 5), **options)
+    game = Playthrough(GAME, chance.randint(1, 5), **options)
     after = game.view()
     while not (before := after).ending:
         type_, fields = random_move(chance, before, awaited(game)[0])
@@ -35,6 +36,7 @@ def play_out(chance):
         assert all(0 <= threat.count <= (threat.of or 99) for threat in after.ring)
         assert after.ending or after.phase == "challenge" or after.seats[after.seat].health
     assert all(c.choices or c.least <= c.value <= c.most for c in game.game.counters(game.state))
+    check_game(game)
     return after.ending
 
 

@@ -119,8 +119,10 @@ def test_undoing_the_first_of_two_challenges_gives_back_the_health(game):
 
 def test_the_buttons_take_a_challenge_its_card_and_its_choice(game, table):
     def press(button, *, is_hold=False):
-        (chore,) = (each for each in table.state.chores if (each.button, each.is_hold) == (button, is_hold))
-        fields = chore.action.model_dump(mode="json")
+        (choice,) = (
+            each for each in table.state.button_actions if (each.button, each.is_hold) == (button, is_hold)
+        )
+        fields = choice.action.model_dump(mode="json")
         return game.do(fields.pop("type"), **fields)
 
     press("3", is_hold=True)

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.games import IllegalMoveError, MalformedError
-from tests.support.playing import Rules
+from companion.games.testing import Playthrough
 from tests.support.souls import BOARDS, GAME, awaited, counter, hand, health, land_on, match, position, roll
 
 FIVE_BEATEN = {f"boards__{board}": "beaten" for board in BOARDS[1:]}
@@ -14,7 +14,7 @@ def standings(game):
 
 
 def test_the_game_starts_at_noon_with_two_of_each_creature_and_four_health():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     keys = ["hour", "marker", "werewolves", "spiders", "open_doors", "bones", "mood"]
     assert [counter(game, key) for key in keys] == ["0", "werewolves", 2, 2, 0, 0, 2]
     assert health(game) == [4, 4, 4]
@@ -23,7 +23,7 @@ def test_the_game_starts_at_noon_with_two_of_each_creature_and_four_health():
 
 
 def test_each_player_takes_the_chips_of_four_rolls_and_then_the_first_begins():
-    game = Rules(GAME, 2, track_chips=True)
+    game = Playthrough(GAME, 2, track_chips=True)
     roll(game, "might", "luck", "might", "spirit")
     assert awaited(game) == ("fortune", 1, "the starting chips")
     roll(game, *["arcana"] * 4)
@@ -32,7 +32,7 @@ def test_each_player_takes_the_chips_of_four_rolls_and_then_the_first_begins():
 
 
 def test_a_turn_is_two_fortune_rolls_and_fate_and_play_goes_clockwise():
-    game = Rules(GAME, 3)
+    game = Playthrough(GAME, 3)
     game.do("skip-rolls")
     seen = []
     for face in ["might", "luck", "time"] * 4:
@@ -43,27 +43,27 @@ def test_a_turn_is_two_fortune_rolls_and_fate_and_play_goes_clockwise():
 
 def test_the_ring_is_told_counterclockwise_from_any_board():
     ring = ["mirror", "carnival", "werewolves", "phantasm", "spiders", "mausoleum"]
-    assert [threat.board for threat in Rules(GAME, 1, ring=ring).view().ring] == ring[2:] + ring[:2]
+    assert [threat.board for threat in Playthrough(GAME, 1, ring=ring).view().ring] == ring[2:] + ring[:2]
 
 
 @pytest.mark.parametrize("ring", [BOARDS[:5], [*BOARDS[:5], "mirror"], [*BOARDS, "mirror"], []])
 def test_a_ring_needs_each_board_once(ring):
     with pytest.raises(MalformedError, match="each board once"):
-        Rules(GAME, 1, ring=ring)
+        Playthrough(GAME, 1, ring=ring)
 
 
 def test_the_face_of_the_wrong_die_is_refused():
     with pytest.raises(IllegalMoveError, match="The Fate die is rolled now"):
         roll(position(), "might")
     with pytest.raises(IllegalMoveError, match="The Fortune die is rolled now"):
-        roll(Rules(GAME, 1), "time")
+        roll(Playthrough(GAME, 1), "time")
 
 
 def test_fate_cannot_be_passed_over_and_tracked_rolls_only_on_the_tables_word():
     with pytest.raises(IllegalMoveError, match="Every turn ends with Fate"):
         position().do("skip-rolls")
     with pytest.raises(IllegalMoveError, match="missing from the hands") as refusal:
-        Rules(GAME, 1, track_chips=True).do("skip-rolls")
+        Playthrough(GAME, 1, track_chips=True).do("skip-rolls")
     assert refusal.value.overridable
 
 
@@ -161,6 +161,6 @@ def test_matching_the_table_reopens_a_finished_game():
 def test_the_records_get_the_hour_reached_the_ghosts_beaten_and_each_hours_health():
     game = position(hour="11", boards__mirror="beaten", seats__1__health=2)
     roll(game, "time")
-    assert game.game.feats(game.state).figures == {"Hour reached": (12, 12), "Ghosts beaten": (1, 1)}
-    gauge = game.game.gauge(game.state)
-    assert (gauge.moment, gauge.values) == ("Midnight", (4, 2))
+    assert game.game.stats(game.state).figures == {"Hour reached": (12, 12), "Ghosts beaten": (1, 1)}
+    point = game.game.chart_point(game.state)
+    assert (point.moment, point.values) == ("Midnight", (4, 2))

@@ -1,0 +1,27 @@
+"""Keeps what the six sides of each die show in the owner's copy."""
+
+from pydantic import TypeAdapter
+
+from companion.games import Die
+from companion.store import Store
+
+from .actor import Actor
+from .requests import Sides
+from .shared_state import SharedState
+from .state import KnownSides, as_owned
+
+_KEY = "my-copy/sides"
+_STORED = TypeAdapter(dict[str, tuple[str, ...]])
+
+
+def load_sides(store: Store) -> KnownSides:
+    return _STORED.validate_python(store.setting(_KEY) or {})
+
+
+def set_sides(shared: SharedState, store: Store, die: Die, sides: Sides, actor: Actor) -> Die:
+    with shared.changing(actor):
+        known = {**shared.latest.sides, die.name: sides.of(die)}
+        with store.transaction():
+            store.set_setting(_KEY, _STORED.dump_python(known, mode="json"))
+        shared.update(sides=known)
+    return as_owned(die, known)

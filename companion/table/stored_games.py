@@ -1,0 +1,47 @@
+"""Looks up the games and players of every evening. It writes nothing, and replays nothing."""
+
+from companion.games import echo
+from companion.store import Store, StoredGame, StoredPlayer
+
+from .history import REWRITES, Rulings, retold_by
+from .refusals import Refusal, RefusedError, as_refusals
+from .timeline import LogEntry, Timeline
+
+
+class StoredGames:
+    """Thread-safe. Its methods raise `RefusedError`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def games(self, *, skip: int = 0, most: int = -1) -> list[StoredGame]:
+        """Newest first."""
+        with as_refusals():
+            return self._store.games(skip=skip, most=most)
+
+    def game(self, game_id: str) -> StoredGame:
+        with as_refusals():
+            if (game := self._store.game(game_id)) is None:
+                raise RefusedError(Refusal.UNKNOWN, f"There is no game {echo(game_id)}.")
+        return game
+
+    def roster(self) -> list[StoredPlayer]:
+        """All who have played, the most recent first."""
+        with as_refusals():
+            return self._store.roster()
+
+    def player(self, player_id: int) -> StoredPlayer:
+        if found := next((player for player in self.roster() if player.id == player_id), None):
+            return found
+        raise RefusedError(Refusal.UNKNOWN, f"There is no player {player_id}.")
+
+    def public_log(self, game: StoredGame) -> list[LogEntry]:
+        """With no secret that is still to be revealed, not even an unclaimed seat's."""
+        with as_refusals():
+            with self._store.reading():
+                game, unread = self.game(game.id), self._store.entries(game.id)
+            entries = list(unread)
+        rewrites = [entry for entry in entries if entry.type in REWRITES]
+        names = [player.name for player in game.players]
+        revealed = range(len(names) if game.digest.result else 0)
+        return list(map(Timeline(Rulings.of(rewrites), retold_by(rewrites), names, revealed).tell, entries))

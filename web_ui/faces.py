@@ -1,0 +1,26 @@
+"""The words and the picture for a face of a die."""
+
+from markupsafe import Markup
+
+from companion.games import GAMES
+
+_LONGEST_LINE = 3  # characters that fit across a face at full size
+
+
+def face_name(face: str, die: str | None = None) -> str:
+    """With no `die`, it is the first installed one that has such a face."""
+    having = (each for each in GAMES.dice.values() if face in each.faces and die in (None, each.name))
+    return found.face_name(face) if (found := next(having, None)) else face.replace("-", " ").title()
+
+
+def lettered_face(die: str, face: str) -> str | None:
+    """As SVG, for a die that has no art. None if no installed die has that face."""
+    if die not in GAMES.dice or face not in GAMES.dice[die].possible_sides:
+        return None
+    words = "" if face == "blank" else face_name(face, die)
+    return Markup(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+        '<rect width="100" height="100" rx="14" fill="#fff"/>'
+        '<text x="50" y="50" dy=".35em" font-family="sans-serif" font-size="{}" font-weight="bold" '
+        'text-anchor="middle" fill="#1d1a33">{}</text></svg>'
+    ).format(140 // max(len(words), _LONGEST_LINE), words)
