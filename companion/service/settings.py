@@ -1,6 +1,5 @@
 """Where this installation keeps its data, and the settings file that its owner may write there."""
 
-import codecs
 import difflib
 import os
 import re
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+from bs4 import UnicodeDammit
 from pydantic import Field, ValidationError
 
 from companion.store import SETTINGS_FILE
@@ -19,6 +19,7 @@ from firmware_bridge import BoxSettings, CameraSettings, GpioSettings, Section
 from .errors import ServiceError
 
 _FORMAT = 1
+_EMPTY_BYTES = 2  # too few to set anything, and the size of an empty file in UTF-16
 
 
 def data_folder() -> Path:
@@ -81,10 +82,9 @@ def settings_text(path: Path) -> str:
         return ""
     except OSError as error:
         raise SettingsError(f"{path.name} cannot be read: {error.strerror}.") from None
-    try:
-        text = raw.decode("utf-16" if raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
+    if len(raw) <= _EMPTY_BYTES:
+        return ""
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     text = re.sub(r"\r\n?", "\n", text)
     # Lines copied from a web page have no-break spaces. Those within quotes are the owner's own.
     return re.sub(r"""(?m)^[^"'\n]+""", lambda start: start[0].replace("\xa0", " "), text)

@@ -27,6 +27,11 @@ def test_a_file_of_version_1_opens_however_an_editor_saved_it(load, encoding, en
     assert (settings.gpio.button_1, settings.gpio.button_2, settings.gpio.buzzer) == (4, 27, None)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "shift_jis"])
+def test_an_empty_file_opens_and_so_does_a_comment_in_any_script(load, encoding):
+    assert (load("", encoding).sound, load("sound = false  # 骰子、音", encoding).sound) == (True, False)
+
+
 def test_no_file_an_empty_one_and_the_installers_one_give_the_defaults(load, tmp_path):
     assert load_settings(tmp_path).model_dump() == load("").model_dump() == Settings().model_dump()
     uncommented = re.sub(r"(?m)^#(?!exposure|focus)(?=\w)", "", TEMPLATE)
