@@ -12,10 +12,11 @@ from random import Random
 
 import click
 
-from tests.support.service import Service, wait_for
+from tests.support.service import PATIENCE_SECONDS, ServiceProcess, hears, wait_for
 
 _GAME, _NAMES = "carnival-of-monsters", ["Ada", "Ben"]
 _KILLS, _TEARS, _PHONES, _ROUNDS, _THROWS = 200, 20, 50, 100, 1000
+_MOST_STREAMS = 64  # as docs/reliability.md has it
 _chance = Random(1)
 
 
@@ -24,7 +25,7 @@ def _require(condition: object, fault: str) -> None:
         raise click.ClickException(fault)
 
 
-def _note(service: Service, game: str) -> tuple[int, str]:
+def _note(service: ServiceProcess, game: str) -> tuple[int, str]:
     """The status of a new note, and its text."""
     text = uuid.uuid4().hex
     return service.call("POST", f"/api/games/{game}/actions", {"id": text, "type": "note", "text": text})[
@@ -32,7 +33,7 @@ def _note(service: Service, game: str) -> tuple[int, str]:
     ], text
 
 
-def _notes(service: Service, game: str) -> set[str]:
+def _notes(service: ServiceProcess, game: str) -> set[str]:
     return {
         entry["text"] for entry in service.get(f"/api/games/{game}/log")["entries"] if entry["type"] == "note"
     }
@@ -42,13 +43,13 @@ def kills(folder: Path) -> str:
     """Three clients write as fast as they can, and the process is killed at a random moment."""
     saved: dict[str, set[str]] = {}
 
-    def write(service: Service) -> None:
+    def write(service: ServiceProcess) -> None:
         with suppress(OSError, http.client.HTTPException, ValueError):
             while (answer := _note(service, service.game))[0] == 200:
                 saved[service.game].add(answer[1])
 
     for _ in range(_KILLS):
-        with Service(folder) as service:
+        with ServiceProcess(folder) as service:
             saved[service.start_game(_GAME, _NAMES)["id"]] = set()
             writers = [threading.Thread(target=write, args=[service]) for _ in range(3)]
             for writer in writers:
@@ -57,7 +58,7 @@ def kills(folder: Path) -> str:
             service.stop(kill=True)
             for writer in writers:
                 writer.join()
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         lost = sum(len(texts - _notes(service, game)) for game, texts in saved.items())
     _require(not lost, f"{lost} acknowledged actions were lost.")
     return f"{_KILLS} kills: none of {sum(map(len, saved.values())):,} acknowledged actions was lost."
@@ -65,7 +66,7 @@ def kills(folder: Path) -> str:
 
 def full_disk(folder: Path) -> str:
     """The kernel refuses to let the process's files grow, as on a full disk, and then lets them again."""
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         game, answers = service.start_game(_GAME, _NAMES)["id"], []
         for _ in range(10):
             size = (folder / "companion.db-wal").stat().st_size + _chance.randrange(50_000)
@@ -80,7 +81,7 @@ def full_disk(folder: Path) -> str:
         )
         _require(_notes(service, game) == saved, "The game shows other actions than the acknowledged ones.")
         service.stop(kill=True)
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         _require(_notes(service, game) == saved, "The disk has other actions than the acknowledged ones.")
     return (
         f"Full disk: {len(answers) - len(saved)} actions refused as not saved, the other {len(saved)} kept."
@@ -89,7 +90,7 @@ def full_disk(folder: Path) -> str:
 
 def torn_database(folder: Path) -> str:
     """The file is cut short, or one of its pages overwritten, at a random place."""
-    with Service(folder) as service:
+    with ServiceProcess(folder) as service:
         game = service.start_game(_GAME, _NAMES)["id"]
         saved = {_note(service, game)[1] for _ in range(300)}
         with service.open("GET", "/api/backup") as response:
@@ -100,7 +101,7 @@ def torn_database(folder: Path) -> str:
         (folder / "companion.db").write_bytes(
             whole[:place] + (b"\xff" * 4096 + whole[place + 4096 :] if tear % 2 else b"")
         )
-        with Service(folder) as service:
+        with ServiceProcess(folder) as service:
             time.sleep(0.5)  # the whole file is read in the background
             with service.open("GET", "/data") as page:
                 _require(b"were damaged" in page.read(), f"A tear at byte {place} was not named.")
@@ -112,33 +113,34 @@ def torn_database(folder: Path) -> str:
 
 def phones(folder: Path) -> str:
     """Before each action five phones vanish without closing their streams, and come back."""
-    with Service(folder) as service, ExitStack() as sockets:
+    with ServiceProcess(folder) as service, ExitStack() as sockets:
         game = service.start_game(_GAME, _NAMES)["id"]
         joined = [service.join() for _ in range(_PHONES)]
         streams = [sockets.enter_context(service.listen(headers=phone)) for phone in joined]
-        threads, slowest = service.status("Threads"), 0.0
+        vanished, slowest = [], 0.0
         for _ in range(_ROUNDS):
             for index in _chance.sample(range(_PHONES), 5):
+                vanished.append(streams[index])
                 streams[index] = sockets.enter_context(service.listen(headers=joined[index]))
             began, (_, text) = time.monotonic(), _note(service, game)
             for index, phone in enumerate(joined):
-                heard = b""
-                while text.encode() not in heard:
-                    heard += (data := streams[index].recv(1 << 20))
-                    if not data or heard.endswith(b"\r\n0\r\n\r\n"):  # ended, so the browser would reconnect
-                        streams[index].close()
-                        streams[index] = sockets.enter_context(service.listen(headers=phone))
+                while not hears(streams[index], text):  # it has ended, so the browser would reconnect
+                    _require(time.monotonic() - began < PATIENCE_SECONDS, "A phone never got an action.")
+                    streams[index].close()
+                    streams[index] = sockets.enter_context(service.listen(headers=phone))
             slowest = max(slowest, time.monotonic() - began)
+        live = service.live_streams([*streams, *vanished])
+        _require(live <= _MOST_STREAMS, f"{live} streams are live.")
         return (
-            f"{_PHONES} phones, {_ROUNDS * 5} vanishings: every action reached all within {slowest:.1f} s;"
-            f" threads went from {threads} to {service.status('Threads')}."
+            f"{_PHONES} phones, {_ROUNDS * 5} vanishings: every action reached all within {slowest:.1f} s,"
+            f" and {live} of their {len(streams) + len(vanished)} streams were live at the end."
         )
 
 
 def throws(folder: Path) -> str:
     """The demo's tray throws in real time, through the tracker, with a new game every 50 throws."""
     marks, asked = [], 0
-    with Service(folder, "--demo") as service:
+    with ServiceProcess(folder, "--demo") as service:
         for number in range(_THROWS):
             if number % 50 == 0:
                 service.start_game(_GAME, _NAMES)
@@ -153,8 +155,7 @@ def throws(folder: Path) -> str:
                 asked += 1
                 service.post(f"/api/throws/{throw['id']}", {"do": "dismiss"})
             if number + 1 in (_THROWS // 10, _THROWS // 2, _THROWS):
-                memory, threads = service.status("VmRSS") / 1000, service.status("Threads")
-                marks.append(f"{memory:.0f} MB and {threads} threads after {number + 1:,}")
+                marks.append(f"{service.status('VmRSS') / 1000:.0f} MB after {number + 1:,}")
     return f"{_THROWS:,} throws, of which {asked} were not applied at once: {', '.join(marks)}."
 
 

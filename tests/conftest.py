@@ -1,13 +1,15 @@
 import os
+import re
+from contextlib import closing
 from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from companion.store import Pictures, Store
-from companion.table import Table
+from companion.service import Service, Settings
 from tests.support.clock import Clock
-from tests.support.service import Service
+from tests.support.service import ServiceProcess
+from tests.support.site import ADDRESS, Site
 
 settings.register_profile(
     "seeded",
@@ -30,6 +32,24 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(autouse=True)
+def game_faults(caplog):
+    """The table refuses an action at which a game raises. That must not pass for a move against the rules.
+
+    A test of a broken game takes what was logged by calling this.
+    """
+    taken = set()
+
+    def take():
+        logged = [each for each in caplog.get_records("call") if each.name == "companion.games.faults"]
+        new = [each for each in logged if each not in taken]
+        taken.update(new)
+        return [each.getMessage() for each in new]
+
+    yield take
+    assert take() == []
+
+
 @pytest.fixture
 def chance(request):
     return Random(getattr(request, "param", 0))
@@ -41,14 +61,26 @@ def clock():
 
 
 @pytest.fixture
-def store(tmp_path):
-    with Store(tmp_path) as store:
-        yield store
+def service(tmp_path, clock):
+    """In the test's own process, with no device, and with nothing started."""
+    settings = Settings(camera={"source": "none"}, gpio={"enabled": False}, box={"port": "none"})
+    with closing(Service(tmp_path, settings, address=lambda: ADDRESS, clock=clock)) as service:
+        yield service
 
 
 @pytest.fixture
-def table(store, tmp_path, clock):
-    return Table(store, Pictures(tmp_path), clock=clock)
+def store(service):
+    return service.store
+
+
+@pytest.fixture
+def table(service):
+    return service.table
+
+
+@pytest.fixture
+def site(service):
+    return Site(service)
 
 
 @pytest.fixture
@@ -57,10 +89,10 @@ def serve(tmp_path):
     services = []
 
     def start(*options, **keywords):
-        services.append(Service(tmp_path / "data", *options, **keywords))
+        services.append(ServiceProcess(tmp_path / "data", *options, **keywords))
         return services[-1]
 
     yield start
     for service in services:
         service.stop()
-    assert not [service.errors for service in services if "Traceback" in service.errors]
+    assert not [service.errors for service in services if re.search("Traceback|has a fault", service.errors)]

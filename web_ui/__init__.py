@@ -1,11 +1,16 @@
 """The phone pages and the JSON API."""
 
-from ._access import Gate
-from ._app import create_app
-from ._errors import ErrorBody
-from ._rig import Check, Checks, Rig, Sample, Sight, Trial
-from ._server import Server
-from ._verdict import face_name
+from companion.service.access import Gate
+from companion.service.camera import Sight
+from companion.service.diagnostics import Check, Checks
+from companion.service.panel_selftest import Sample
+from companion.service.practice import Trial
+
+from .app import create_app
+from .compat import Rig
+from .errors import ErrorBody
+from .faces import face_name
+from .server import Server
 
 __all__ = [
     "Check",

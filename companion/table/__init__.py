@@ -1,25 +1,31 @@
 """The running game: takes actions, routes throws, undoes, and wakes listeners."""
 
-from ._actor import Actor
-from ._archive import Archive
-from ._buttons import Buttons, Key, Legend
-from ._refusals import Refusal, RefusedError
-from ._requests import (
+from .actor import Actor
+from .archive import Archive
+from .buttons import Buttons, Key, Legend
+from .refusals import Refusal, RefusedError
+from .requests import (
     TABLE_ACTIONS,
     Again,
+    Correct,
     DiceSwitches,
     Envelope,
     NewGame,
+    Note,
     Renaming,
     SeatChange,
     Settlement,
     Sides,
+    Undo,
 )
-from ._scene import DeviceStatus, ReaderStatus, Scene
-from ._table import Table
-from ._throws import ThrownDie
-from ._timeline import LogEntry
-from ._views import GameSummary, GameView, ThrowView
+from .state import DeviceStatus, ReaderStatus, TableState
+from .stored_games import StoredGames
+from .table import Table
+from .throws import ThrownDie
+from .timeline import LogEntry
+from .views import GameSummary, GameView, ThrowView
+
+Scene = TableState  # its name in release 0.1
 
 __all__ = [
     "TABLE_ACTIONS",
@@ -27,6 +33,7 @@ __all__ = [
     "Again",
     "Archive",
     "Buttons",
+    "Correct",
     "DeviceStatus",
     "DiceSwitches",
     "Envelope",
@@ -36,6 +43,7 @@ __all__ = [
     "Legend",
     "LogEntry",
     "NewGame",
+    "Note",
     "ReaderStatus",
     "Refusal",
     "RefusedError",
@@ -44,7 +52,10 @@ __all__ = [
     "SeatChange",
     "Settlement",
     "Sides",
+    "StoredGames",
     "Table",
+    "TableState",
     "ThrowView",
     "ThrownDie",
+    "Undo",
 ]

@@ -105,7 +105,7 @@ def test_a_stray_throw_never_becomes_a_roll_by_itself_and_is_soon_forgotten(game
     to_the_roll(game)
     assert (rolls(game), game.view().throws[0].uses) == ([], ["the danger check of season 1"])
     clock.now += 60
-    assert table.wait(table.scene.version, timeout=0).view(SCRIPT).throws == []
+    assert table.wait(table.state.version, timeout=0).view(SCRIPT).throws == []
 
 
 def test_a_throw_with_no_game_is_only_shown(table):
@@ -141,10 +141,10 @@ def test_a_careful_players_throws_need_confirming(awaiting, table):
 
 
 def test_a_throw_that_cannot_be_saved_waits_and_says_so(awaiting, table, store):
-    store._db.execute("PRAGMA query_only = ON")
+    store.pragma("query_only = ON")
     throw = table.throw(dice("0 1 2"))
     assert (throw.state, throw.text[:9]) == ("confirm", "Not saved")
-    store._db.execute("PRAGMA query_only = OFF")
+    store.pragma("query_only = OFF")
     settle(awaiting, throw, "accept")
     assert rolls(awaiting) == [list("012")]
 

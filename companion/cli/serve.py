@@ -1,0 +1,94 @@
+"""`companion serve`: runs the service, and serves it to the phones."""
+
+import logging
+import re
+import signal
+import sys
+from contextlib import ExitStack, suppress
+from functools import partial
+
+import click
+
+from companion.service import Service, ServiceError
+from companion.service.memory import share_heaps
+from companion.service.network import DEFAULT_HOST, DEFAULT_PORT, address_at, invitation, listen
+from companion.service.running import RunningService, announced, own_host_key
+from companion.service.settings import data_folder
+from companion.service.systemd import watchdog
+from companion.store import StoreError
+from companion.table import RefusedError, Table
+from firmware_bridge import CameraError, open_camera
+from web_ui import Server, create_app
+
+
+@click.command()
+@click.option("--host", default=DEFAULT_HOST, show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="0 picks a free one.",
+)
+@click.option(
+    "--camera", metavar="auto|none|pi|DEVICE|FILE|URL", help="What watches the tray.  [default: auto]"
+)
+@click.option("--demo", is_flag=True, help="Use a drawn tray and buttons on the screen in place of hardware.")
+@click.option("--allow-host", "names", metavar="NAME", multiple=True, help="Also answer to this host name.")
+@click.option("--allow-shutdown", is_flag=True, help="Let the host shut this machine down from a phone.")
+def serve(
+    host: str, port: int, camera: str | None, demo: bool, names: tuple[str, ...], allow_shutdown: bool
+) -> None:
+    """Run the table, and serve it to the players' phones."""
+    if demo and camera not in (None, "none"):
+        raise click.UsageError("--demo takes the place of a camera. Leave out either it or --camera.")
+    if camera:
+        _require_video(camera)
+    share_heaps()
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    folder = data_folder()
+    with ExitStack() as running:
+        try:
+            listener = running.enter_context(listen(host, port))
+            service = running.enter_context(
+                Service(
+                    folder,
+                    camera=camera,
+                    demo=demo,
+                    address=partial(address_at, *listener.getsockname()[:2]),
+                    host_key=own_host_key(),
+                    names=names,
+                    can_shut_down=allow_shutdown,
+                )
+            )
+        except (ServiceError, StoreError) as error:
+            raise click.ClickException(str(error)) from error
+        announcement = running.enter_context(announced(folder, listener))
+        server = Server(create_app(service), listener)
+
+        def stop(number: int, frame: object) -> None:
+            service.table.close()  # waitress waits for its threads, so the streams must end first
+            sys.exit()
+
+        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, stop)
+        running.enter_context(watchdog(partial(_probe, announcement, service.table)))
+        click.echo(invitation(service.address(), service.gate.table_code, service.gate.host_key))
+        click.echo("Ctrl-C stops it. The game is saved after every action.")
+        server.run()
+
+
+def _require_video(camera: str) -> None:
+    """A device or a stream may turn up later, but a file that is no video never will be one."""
+    if camera not in ("auto", "none", "pi") and not re.match(r"\d+$|/dev/|\w+://", camera):
+        try:
+            open_camera(camera).close()
+        except CameraError as error:
+            raise click.ClickException(str(error)) from error
+
+
+def _probe(service: RunningService, table: Table) -> None:
+    """Hangs or raises if the web server or the database has seized up."""
+    service.request("GET", "/api/health")
+    with suppress(RefusedError):  # damage is for the host to mend, and a restart would not
+        table.archive.roster()

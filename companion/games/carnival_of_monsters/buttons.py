@@ -1,0 +1,34 @@
+"""What the rig's buttons do in each phase."""
+
+from companion.games import NUMBERED, ButtonAction, who
+
+from . import actions
+from .state import Card, Phase, State
+
+_ONWARD = {
+    Phase.REVEAL: ButtonAction("confirm", "Danger season", actions.Reveal(card=Card.DANGER)),
+    Phase.DRAFT: ButtonAction("confirm", "Last call", actions.LastCall()),
+    Phase.DANGER: ButtonAction("confirm", "On to the trophy", actions.EndCheck()),
+    Phase.TROPHY: ButtonAction("confirm", "Trophy by the totals", actions.Trophy()),
+    Phase.SEASON_END: ButtonAction("confirm", "End the season", actions.EndSeason()),
+}
+
+
+def button_actions(state: State) -> list[ButtonAction]:
+    found = [_ONWARD[state.phase]] if state.phase in _ONWARD else []
+    if state.phase is Phase.REVEAL:
+        found += [
+            ButtonAction(b, card.label, actions.Reveal(card=card))
+            for b, card in zip(NUMBERED, Card, strict=False)
+        ]
+    for button, seat in zip(NUMBERED, state.seats, strict=False):
+        if state.phase is Phase.DRAFT and state.is_bank:
+            found.append(ButtonAction(button, f"{who(seat)} keeps a card", actions.Keep(seat=seat)))
+        if state.phase is Phase.DRAFT and not state.showing(seat).bonus_taken:
+            found.append(
+                ButtonAction(button, f"{who(seat)} takes the bonus", actions.Bonus(seat=seat), is_hold=True)
+            )
+        if state.phase is Phase.TROPHY:
+            found.append(ButtonAction(button, f"{who(seat)} takes the trophy", actions.Trophy(winner=seat)))
+    played = [actions.Reveal(card=season.card) for season in state.seasons[: state.number - 1] if season.card]
+    return [choice for choice in found if choice.action not in played]

@@ -1,0 +1,209 @@
+"""What the table needs from a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel
+
+from .art import DieArt
+from .counters import Counter
+from .dice import Die
+from .inputs import Action, Input
+from .sentences import Sentence
+from .stats import ChartPoint, GameStats, Label
+
+OptionsT = TypeVar("OptionsT", bound=Input)
+StateT = TypeVar("StateT")
+ViewT = TypeVar("ViewT", bound=BaseModel)
+
+Button = Literal["1", "2", "3", "4", "5", "6", "confirm"]
+NUMBERED: tuple[Button, ...] = ("1", "2", "3", "4", "5", "6")
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[StateT]):
+    """The state after an action, and what to tell the players about it."""
+
+    state: StateT
+    sentences: Sequence[Sentence]
+
+
+@dataclass(frozen=True)
+class Awaited:
+    """The throw that a game waits for. `seat` is None when anybody may throw.
+
+    `in_a_row` is how many such rolls follow one another from here, so that they may be thrown at once.
+    `purpose` is for the players to read. A stored roll replays only into the same die, seat and `purpose_id`.
+    """
+
+    die: str
+    count: int
+    seat: int | None
+    purpose: str
+    in_a_row: int = 1
+    purpose_id: str = ""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """What happens now. `step` is an id for this moment of the game, and is stored with each entry."""
+
+    step: str
+    sentence: Sentence
+    awaited: Awaited | None = None
+
+
+@dataclass(frozen=True)
+class Use:
+    """A purpose for a throw that nobody awaited. After `action`, the game awaits it."""
+
+    label: str
+    action: Action
+
+
+@dataclass(frozen=True)
+class ButtonAction:
+    """What a tap, or a hold, on a button of the rig does. The label may name seats."""
+
+    button: Button
+    label: str
+    action: Action
+    is_hold: bool = False
+
+
+@dataclass(frozen=True)
+class ProgressRing:
+    """How far the game has come, for the ring of lights: `lit` of `steps`."""
+
+    lit: int
+    steps: int
+    is_night: bool = False
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Level players share a place, and everybody in place 1 has won."""
+
+    seat: int
+    place: int
+    score: int
+
+
+# Each hook that release 0.1 had under another name. Either name can be called or overridden.
+_RELEASED_NAMES = {
+    "button_actions": "chores",
+    "progress_ring": "dial",
+    "needs_confirmation": "is_grave",
+    "stats": "feats",
+    "chart_point": "gauge",
+}
+
+
+class Game(ABC, Generic[OptionsT, StateT, ViewT]):
+    """Pure functions over a frozen state.
+
+    A dice game has a `roll` action with `faces`, and every game has `adjust`.
+    Options that only the printed copy can tell go in an option called `my_copy`.
+    The screens are in `templates/` and `static/`, beside the module that defines the subclass.
+    """
+
+    name: str
+    title: str
+    players: range
+    dice: tuple[Die, ...] = ()
+    dice_art: tuple[DieArt, ...] = ()  # for those of the dice that can be printed
+    menu_order = 100  # games are listed by this, and then by title
+    is_cooperative = False
+    bgg_id: int | None = None  # at BoardGameGeek
+    labels: Iterable[Label] = ()  # all that `stats` uses
+    awards: Mapping[str, str] = MappingProxyType({})  # by the figure whose highest total earns each
+    options_model: type[OptionsT]
+    view_model: type[ViewT]
+    moves: Mapping[type[Action], Callable[[StateT, Any], Outcome[StateT]]]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name, released in _RELEASED_NAMES.items():
+            if hook := vars(cls).get(name) or vars(cls).get(released):
+                setattr(cls, name, hook)
+                setattr(cls, released, hook)
+
+    @abstractmethod
+    def start(self, players: int, options: OptionsT) -> Outcome[StateT]: ...
+
+    def apply(self, state: StateT, action: Action) -> Outcome[StateT]:
+        """Raises `MalformedError` or `IllegalMoveError`."""
+        return self.moves[type(action)](state, action)
+
+    @abstractmethod
+    def prompt(self, state: StateT) -> Prompt: ...
+
+    @abstractmethod
+    def view(self, state: StateT, open_seats: Container[int]) -> ViewT:
+        """What somebody sees who may know the secrets of `open_seats`. Built from an allow-list."""
+
+    @abstractmethod
+    def counters(self, state: StateT) -> Sequence[Counter]:
+        """All that `adjust` can set. Nothing secret."""
+
+    @abstractmethod
+    def standings(self, state: StateT) -> Sequence[Standing] | None:
+        """The result, best first, or None while the game goes on."""
+
+    def still_fits(self, state: StateT, action: Action, step: str) -> bool:
+        """Whether an action made at `step` means the same here, after an earlier entry has changed."""
+        return step == self.prompt(state).step
+
+    def private_to(self, state: StateT, action: Action) -> int | None:
+        """The seat whose holder alone may enter or undo this action now."""
+        return None
+
+    def things_to_move(self, before: StateT, after: StateT) -> Sequence[Sentence]:
+        """What to move on the table when an undo or a correction leads from one state to the other."""
+        return ()
+
+    def my_copy(self, state: StateT) -> Input | None:
+        """What the owner has said about the printed copy, to be remembered for the next game."""
+        return None
+
+    def button_actions(self, state: StateT) -> Sequence[ButtonAction]:
+        """What the buttons do now. While a throw is awaited, the numbered ones enter it instead."""
+        return ()
+
+    def progress_ring(self, state: StateT) -> ProgressRing | None:
+        """What the ring of lights shows now."""
+        return None
+
+    def uses(self, state: StateT, die: str) -> Sequence[Use]:
+        """What a throw of this die could be for, though it is not awaited."""
+        return ()
+
+    def is_due_later(self, state: StateT, die: str) -> bool:
+        """Whether this die follows the awaited one, so that seeing it means a throw was missed."""
+        return False
+
+    def needs_confirmation(self, before: StateT, after: StateT) -> bool:
+        """Whether a throw with this effect must be confirmed: it ends the game or knocks a player out."""
+        return self.standings(after) is not None
+
+    def stats(self, state: StateT) -> GameStats:
+        """What the records keep of a finished game, beside its standings."""
+        return GameStats()
+
+    def chart_point(self, state: StateT) -> ChartPoint | None:
+        """How everybody stands now, for the chart of how the game went. Nothing secret."""
+        return None
+
+    chores, dial, is_grave, feats, gauge = (
+        button_actions,
+        progress_ring,
+        needs_confirmation,
+        stats,
+        chart_point,
+    )
+
+
+AnyGame = Game[Any, Any, Any]

@@ -1,0 +1,98 @@
+"""Checks the data for damage, and keeps a backup of each evening."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Self
+
+from companion.store import DICE_FOLDER, Backups, DamagedError, Pictures, Store, StoreError
+from companion.table import Table, ThrownDie
+from vision_models import DiceShelf
+
+_POLL_SECONDS = 5
+_RENEW_SECONDS = 300  # the most play that a torn database can cost
+
+_log = logging.getLogger(__name__)
+
+
+def open_table(
+    store: Store,
+    *,
+    learn: Callable[[ThrownDie], None] = lambda die: None,
+    clock: Callable[[], float] = time.monotonic,
+) -> Table:
+    """If damage keeps the table from opening, the database is set aside, so that a backup can be restored."""
+    try:
+        return Table(store, Pictures(store.folder), learn=learn, clock=clock)
+    except Exception:
+        store.look_for_damage()
+        if not store.damage:
+            raise
+    store.start_afresh(store.damage)
+    return Table(store, Pictures(store.folder), learn=learn, clock=clock)
+
+
+def checked_backups(store: Store) -> Backups:
+    return Backups(store, _try_out)
+
+
+def _try_out(store: Store) -> None:
+    """Open an unpacked backup as the service would. It gets by with a bad die or settings file."""
+    try:
+        Table(store, Pictures(store.folder))
+    except ValueError as error:
+        raise DamagedError("A setting or a game in it is damaged.") from error
+
+
+class AutoBackup:
+    """Each evening gets one backup, which is renewed while the play goes on."""
+
+    def __init__(
+        self,
+        store: Store,
+        backups: Backups,
+        now: Callable[[], str],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._store, self._backups, self._now, self._clock = store, backups, now, clock
+        self._shelf = DiceShelf(store.folder / DICE_FOLDER)
+        self._saved = self._stamp()
+        self._last = -float("inf")
+        self._stopping = threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._run, name="backups", daemon=True).start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stopping.set()
+
+    def back_up_if_due(self) -> None:
+        """While there is damage, no backup is made, so that the good ones are not pushed out."""
+        stamp, since = self._stamp(), self._clock() - self._last
+        if stamp == self._saved or since < _RENEW_SECONDS or self._store.damage:
+            return
+        self._last = self._clock()
+        try:
+            self._backups.keep(self._now())
+            self._saved = stamp
+        except StoreError as error:
+            _log.warning("No backup was kept. %s", error)
+            self._store.look_for_damage()
+
+    def _stamp(self) -> object:
+        return self._store.changes, self._shelf.stamp()
+
+    def _run(self) -> None:
+        try:
+            self._store.look_for_damage()
+            if damage := self._store.damage:
+                last = self._backups.last()
+                offer = f"companion restore {last.path if last else 'FILE'}"
+                _log.warning("%s Restore the last backup from the host’s phone, or with: %s", damage, offer)
+            while not self._stopping.wait(_POLL_SECONDS):
+                self.back_up_if_due()
+        except StoreError as error:
+            if not self._stopping.is_set():
+                _log.warning("%s", error)

@@ -1,0 +1,122 @@
+"""The shapes that are stored. A field may be added, with a default; none may change its meaning."""
+
+import re
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+
+def _id_of_words(words: str) -> str:
+    """Release 0.1 stored words with no id. The id of “Secret goals” is then `secret-goals`."""
+    return re.sub(r"\W+", "-", words.replace("’", "").lower())
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Line(_Record):
+    """A stored sentence."""
+
+    text: str
+    private: str | None = None
+    owner: int | None = None
+
+
+class Author(_Record):
+    """Who made an entry: a kind of device, and the seat that it held."""
+
+    kind: str
+    seat: int | None = None
+
+
+class Slot(_Record):
+    """The throw that a roll answered. `purpose` is as it was worded then."""
+
+    die: str
+    seat: int | None
+    purpose: str
+    purpose_id: str | None = None
+
+    @property
+    def key(self) -> tuple[str, int | None, str]:
+        """Equal for the same throw, however its purpose is worded."""
+        return self.die, self.seat, _id_of_words(self.purpose) if self.purpose_id is None else self.purpose_id
+
+
+class Entry(_Record):
+    """One line of a game's log. Entries count from 1."""
+
+    number: int
+    client_id: str
+    at: str
+    author: Author
+    action: dict[str, JsonValue]
+    lines: tuple[Line, ...]
+    step: str
+    """The step of the game at which it was made."""
+    prompt: int
+    """The entry that raised the prompt which stands after this one."""
+    slot: Slot | None = None
+    picture: str | None = None
+    target: int | None = None
+    """For an undo or a correction: its entry, those that fell with it, and those whose words changed."""
+    dropped: tuple[int, ...] = ()
+    retold: dict[int, tuple[Line, ...]] = {}
+
+    @property
+    def type(self) -> str:
+        return str(self.action["type"])
+
+
+class Result(_Record):
+    """How a game ended. Each tuple of numbers has one for each seat, and a trophy is a seat and a name.
+
+    Its labels are as they were worded then. The results of different games meet under their ids.
+    """
+
+    ended: str
+    places: tuple[int, ...]
+    scores: tuple[int, ...]
+    categories: dict[str, tuple[int, ...]]
+    figures: dict[str, tuple[int, ...]]
+    trophies: tuple[tuple[int, str], ...]
+    first_seat: int | None
+    label_ids: dict[str, str] = {}
+
+    def id_of(self, label: str) -> str:
+        return self.label_ids.get(label) or _id_of_words(label)
+
+
+class DieTally(_Record):
+    """The faces that a die showed. Of the rolls `read` from a picture, some needed a player's word."""
+
+    faces: dict[str, int]
+    read: int
+    asked: int
+    corrected: int
+    undone: int
+
+
+class Digest(_Record):
+    """What the records need of a game, kept up with its log so that they replay nothing."""
+
+    result: Result | None = None
+    dice: dict[str, DieTally] | None = None
+
+
+@dataclass(frozen=True)
+class StoredPlayer:
+    id: int
+    name: str
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    id: str
+    game: str
+    created: str
+    players: tuple[StoredPlayer, ...]
+    practice: bool = False
+    abandoned: bool = False
+    digest: Digest = field(default_factory=Digest)
