@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 
-from .camera import HEIGHT, STALL_SECONDS, WIDTH, Camera, CameraError, LiveCamera, VideoFile
+from .camera import HEIGHT, WIDTH, Camera, CameraError, Capture, LiveCamera, VideoFile
 from .pi_camera import open_pi_camera
 from .settings import CameraSettings
 
@@ -19,7 +19,6 @@ _DEVICES = Path("/dev")
 _DESCRIPTIONS = Path("/sys/class/video4linux")
 _MANUAL_EXPOSURE, _EXPOSURE_STEPS_PER_MS = 1, 10  # as Video4Linux has them
 _AUTOMATIC = CameraSettings()
-_OPEN_SECONDS = 5.0
 _STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "tcp", "udp")
 _CHECK_CABLE = "Check the cable, and that no other program is using the camera."
 _CHECK_STREAM = "Check the address, and that the camera app is running on the same network."
@@ -112,15 +111,12 @@ def _stream(url: str, clock: _Clock) -> Camera:
     name = f"{scheme}://{re.split('[?#]', rest.rpartition('@')[2])[0]}"
     if scheme.lower() not in _STREAM_SCHEMES:
         raise CameraError(f"{name} is not a stream's address. It should begin with http:// or rtsp://.")
-    settings = (
-        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(_OPEN_SECONDS * 1000)),
-        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(STALL_SECONDS * 1000)),
-        *_ONE_THREAD,
-    )
-    return _live(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings), name, _CHECK_STREAM, clock)
+    from .stream import Stream  # PyAV takes 17 MB, which a rig with a camera of its own is spared
+
+    return _live(Stream(url), name, _CHECK_STREAM, clock)
 
 
-def _live(capture: cv2.VideoCapture, name: str, remedy: str, clock: _Clock) -> Camera:
+def _live(capture: Capture, name: str, remedy: str, clock: _Clock) -> Camera:
     # Some devices open and then give nothing, so only a frame counts.
     found, frame = capture.read()
     if not found:

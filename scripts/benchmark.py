@@ -1,5 +1,6 @@
 """Measure the service, on Linux: `python -m scripts.benchmark`. Each part starts one of its own."""
 
+import io
 import selectors
 import sqlite3
 import statistics
@@ -10,9 +11,12 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import click
 import cv2
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
 from playwright.sync_api import sync_playwright
 
 from tests.support.chromium import launch
@@ -23,6 +27,7 @@ _GAME = "carnival-of-monsters"
 _NAMES = ["Ada", "Ben", "Cleo", "Dan", "Eve"]
 _PHONES = 20
 _CAMERA_SIZE = (1280, 960)
+_PHOTO_SIZE = (4032, 3024)
 _STORED_GAMES = 2000
 _STORED_PLAYERS = 30
 
@@ -75,12 +80,24 @@ def long_log() -> str:
     return f"An action takes {early:.1f} ms at 50 entries and {late:.1f} ms at 5,000."
 
 
+def _use_photos(service: ServiceProcess, frame: NDArray[Any]) -> None:
+    """Teach a face from a phone's photo of 12 megapixels, taken upright, and have it read as a roll."""
+    file, exif = io.BytesIO(), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.fromarray(cv2.resize(frame, _PHOTO_SIZE)[..., ::-1]).save(file, "JPEG", quality=95, exif=exif)
+    for path in ("/api/dice/royal-hunter/faces/1?override=true", "/api/throws"):
+        status, answer = service.call("POST", path, file.getvalue(), {"Content-Type": "image/jpeg"})
+        if status >= 300:
+            raise click.ClickException(f"{path} refused the photo: {answer}")
+
+
 def memory() -> str:
-    """The peak while ten throws are read from 1280 × 960 video, with phones listening."""
+    """The peak over ten throws in 1280 × 960 video, each with teaching and a photo, and phones listening."""
     with tempfile.TemporaryDirectory() as folder:
         video, tray = f"{folder}/throw.avi", DemoTray(seed=1)
         writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"MJPG"), DemoTray.FPS, _CAMERA_SIZE)
-        tray.throw("royal-hunter", ["0", "1", "2"])
+        writer.write(cv2.resize(tray.frame(), _CAMERA_SIZE))
+        tray.throw("royal-hunter", ["1", "1", "1"])
         for _ in range(2 * DemoTray.FPS):
             writer.write(cv2.resize(tray.frame(), _CAMERA_SIZE))
         writer.release()
@@ -92,9 +109,10 @@ def memory() -> str:
                     call = service.act("last-call")["revision"]
                     wait_for(events, "view", lambda view: view["roll"])
                 service.act("undo", entry=call, confirm=True)
+                _use_photos(service, tray.frame())
                 time.sleep(1.5)  # the video ends and rewinds
             return (
-                f"The service holds at most {service.status('VmHWM') / 1000:.0f} MB with the camera running."
+                f"The service holds at most {service.status('VmHWM') / 1000:.0f} MB with camera and photos."
             )
 
 

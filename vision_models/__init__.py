@@ -14,11 +14,12 @@ from .pictures import PictureError, decode_picture, encode_jpeg, load_picture
 from .print_sheet import printout
 from .printed import printed_dice
 from .reader import Reader
-from .seen import PIPS, SeenDie, Throw
+from .seen import MOST_DICE, PIPS, SeenDie, Throw
 from .shelf import DiceShelf
 from .tracker import Tracker
 
 __all__ = [
+    "MOST_DICE",
     "PIPS",
     "PRINTED_DICE",
     "Advice",

@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Pixels
 from .pictures import resized
-from .seen import SeenDie
+from .seen import MOST_DICE, SeenDie
 
 _SMALLEST_BOX = 34  # pixels; the identifier looks at a die 34 pixels across, so smaller ones lose detail
 _DIMMEST = 70  # levels out of 255 that the brightest part of a lit tray or die reaches
@@ -20,6 +20,7 @@ _LEAST_CONTRAST = 20  # levels between a die's body and the floor, in the colour
 _STUDY = 64  # pixels along a close-up that is two boxes wide
 
 _TEXTS = {
+    "too-many": f"There are more than {MOST_DICE} dice, so some may be missed. Show fewer at a time.",
     "too-dark": "It is too dark. Switch on a lamp, or move the tray towards the light.",
     "glare": "There is glare. Move the lamp to one side, or tilt the camera a little.",
     "too-far": "The dice look too small. Move the camera closer to the tray.",
@@ -31,7 +32,7 @@ _TEXTS = {
 
 @dataclass(frozen=True)
 class Advice:
-    code: str  # too-dark, glare, too-far, blurred, low-contrast or no-dice
+    code: str  # too-many, too-dark, glare, too-far, blurred, low-contrast or no-dice
     text: str
 
 
@@ -85,6 +86,7 @@ def advise(frame: Pixels, dice: Sequence[SeenDie]) -> list[Advice]:
         floor[max(y, 0) : y + height, max(x, 0) : x + width] = 0
     far = bool(dice) and np.median([die.box[2] for die in dice]) < _SMALLEST_BOX
     faults = {
+        "too-many": len(dice) > MOST_DICE,
         "too-dark": dark,
         "glare": shiny or _burnt(floor) > _BURNT_SHARE_OF_TRAY,
         "too-far": far,

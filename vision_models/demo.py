@@ -22,7 +22,7 @@ _SCATTER = (26, 10)  # pixels either way
 _ROOM = 1.42 * EDGE  # between two dice at any angles
 _OUTSIDE, _SHAKING = complex(-230, HEIGHT / 2), complex(60, HEIGHT / 2)  # places of the hand
 # A whole throw takes under two seconds.
-_GATHER_FRAMES, _SHAKE_FRAMES, _ROLL_FRAMES, _REST_FRAMES = 7, 5, 9, 8
+_GATHER_FRAMES, _SHAKE_FRAMES, _ROLL_FRAMES, _REST_FRAMES = 6, 7, 9, 7
 _LEAVING_FRAMES = 4
 _HIT = 0.55  # the share of the roll after which a die hits a lying one
 _SLIDE, _TOPPLE = 0.6 * EDGE, 1.1 * EDGE  # how far that one goes

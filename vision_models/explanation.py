@@ -18,9 +18,10 @@ from .tracks import Track
 
 # The odds that a die was knocked and not taken, by the seconds from when it was last seen in its place
 # until dice began to roll. Nobody picks up a die and throws it in much under half a second.
-_UNSEEN_SECONDS, _KNOCKED_ODDS = (0.35, 0.65, 1.1), (3000, 3, 0.1)
+_UNSEEN_SECONDS, _KNOCKED_ODDS = (0.25, 0.45, 0.8, 1.1), (3000, 20, 0.7, 0.1)
+_WATCHED_SECONDS = 0.41  # a die that was seen this shortly before can be followed from its place
 _BARE_SECONDS = 0.35  # a place that was bare this long before any die rolled was not cleared by one
-_STOPPING_SECONDS, _STOPPING_ODDS = (0.05, 0.3, 0.6), (15, 1.2, 0.1)
+_STOPPING_SECONDS, _STOPPING_ODDS = (0.05, 0.3, 0.8), (15, 1.2, 0.003)
 _COUNTED_TWICE = 1.25
 _TRAY_AREA = 70  # squares of a die's edge, over which thrown dice scatter
 _LEAST_PATH_CHANCE = 0.02  # for a path that was lost
@@ -90,7 +91,10 @@ def _followed_fit(before: Track, after: Track, path_chance: float) -> float:
 
 def _unseen_fit(before: Track, after: Track, rolling_since: float) -> float:
     """A die that was knocked under the thrower's hand has stopped before any thrown die could."""
-    early = math.exp(np.interp(after.since - rolling_since, _STOPPING_SECONDS, np.log(_STOPPING_ODDS)))
+    lag = (after.since - max(rolling_since, before.covered_at)) / (
+        0.5 + 0.5 * before.spot.distance(after.spot)
+    )
+    early = math.exp(np.interp(lag, _STOPPING_SECONDS, np.log(_STOPPING_ODDS)))
     return early * (1 if before.face == after.face else 0.4)
 
 
@@ -98,7 +102,7 @@ def _stories(left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling) 
     rolling_since, paths = rolling.since, rolling.paths
     stories: list[tuple[float, _Story]] = [(1, {})]
     odds = {die: odds for die in left if (odds := _knocked_odds(die, rolling_since))}
-    watched = [die for die in odds if die.seen_at > rolling_since - _UNSEEN_SECONDS[0]]
+    watched = [die for die in odds if die.seen_at > rolling_since - _WATCHED_SECONDS]
     chances = dict(zip(watched, paths.chances(watched, arrived), strict=True)) if watched else {}
     for die in odds:
         fits = {

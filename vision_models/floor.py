@@ -1,5 +1,6 @@
 """A thumbnail of the empty tray, kept up with the light and with a camera that is bumped."""
 
+import functools
 from typing import TypeAlias
 
 import cv2
@@ -41,9 +42,18 @@ def _cover(now: Pixels, floor: Pixels) -> Pixels:
     return cv2.threshold(cv2.max(cv2.max(blue, green), red), _CHANGE, 255, cv2.THRESH_BINARY)[1]
 
 
-def _edges(picture: Pixels) -> Floats:
-    grey = cv2.cvtColor(cv2.pyrDown(picture), cv2.COLOR_BGR2GRAY)
-    return cv2.Laplacian(grey, cv2.CV_32F)
+def _shift(before: Pixels, after: Pixels) -> tuple[int, int]:
+    """How far most of the outlines in a picture have moved. Odd sizes would put the answer off by a half."""
+    rows, columns = (_even_dft_size(length) for length in before.shape[:2])
+    greys = (cv2.cvtColor(picture[:rows, :columns], cv2.COLOR_BGR2GRAY) for picture in (before, after))
+    one, other = (cv2.Laplacian(grey, cv2.CV_32F) for grey in greys)
+    x, y = cv2.phaseCorrelate(one, other)[0]
+    return round(x), round(y)
+
+
+@functools.cache
+def _even_dft_size(most: int) -> int:
+    return next(size for size in range(most // 2 * 2, 0, -2) if cv2.getOptimalDFTSize(size) == size)
 
 
 def _blurred(picture: Floats, sigma: float) -> Floats:
@@ -61,23 +71,28 @@ class Floor:
         """The mask of what covers the floor, and the pixels by which the whole picture has jumped."""
         self._relight(now)
         cover, jump = _cover(now, self.picture), 0j
-        covered, least = cv2.countNonZero(cover), _LEAST_MISFIT * cover.size
-        if covered > least and min(cover.shape) > 8:
-            (x, y), _ = cv2.phaseCorrelate(_edges(self.picture), _edges(now))
-            x, y = round(2 * x), round(2 * y)
-            if x or y:
-                shift, moved = np.array([(1, 0, x), (0, 1, y)], np.float32), now.copy()
-                cv2.warpAffine(
-                    self.picture, shift, cover.shape[::-1], moved, cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT
-                )
-                # The strip that comes into view fits by definition, and must not count.
-                kept = np.s_[max(y, 0) : min(y, 0) or None, max(x, 0) : min(x, 0) or None]
-                better = _cover(now, moved)
-                if cv2.countNonZero(better) < cv2.countNonZero(cover[kept]) - least:
-                    cover, jump = better, complex(x, y)
-                    self._set(moved.astype(np.float32))
+        if cv2.countNonZero(cover) > _LEAST_MISFIT * cover.size and (jump := self._follow_jump(now, cover)):
+            cover = _cover(now, self.picture)
         self._open = cover[_SAMPLE] == 0
         return cover, jump
+
+    def _follow_jump(self, now: Pixels, cover: Pixels) -> complex:
+        """Move the floor to where it lies in `now`, if it then fits much better."""
+        if not any(_shift(cv2.pyrDown(self.picture), cv2.pyrDown(now))):
+            return 0
+        x, y = _shift(self.picture, now)
+        if not (x or y):
+            return 0
+        shift, moved = np.array([(1, 0, x), (0, 1, y)], np.float32), now.copy()
+        cv2.warpAffine(
+            self.picture, shift, cover.shape[::-1], moved, cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT
+        )
+        # The strip that comes into view fits by definition, and must not count.
+        kept = cover[max(y, 0) : min(y, 0) or None, max(x, 0) : min(x, 0) or None]
+        if cv2.countNonZero(_cover(now, moved)) > cv2.countNonZero(kept) - _LEAST_MISFIT * cover.size:
+            return 0
+        self._set(moved.astype(np.float32))
+        return complex(x, y)
 
     def learn(self, now: Pixels, where: Floats) -> None:
         self._exact[where] = self.picture[where] = now[where]

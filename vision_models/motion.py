@@ -17,11 +17,12 @@ _FEWEST_CHANGED = 5  # pixels that make a movement
 _PITCH_DARK = 12  # levels; nothing brighter than this means that the lens is covered or the light is off
 _FLOOR_SECONDS = 0.5  # a shadow or a crumb that lies still for this long is part of the floor
 _SHADOW_SECONDS, _RESTING_HAND_SECONDS = 2.0, 8.0  # and what was taken for a hand, after this long
+_SHARPER = 1.3  # a factor, by which one outline must be steeper than another
 # The rest are in die edges, or squares of them.
 _BODY = 0.85  # from the middle of a top face; the whole die lies within this
 _RING = (0.95, 1.5)  # the floor around a die
 _THINNEST_FINGER = 0.5
-_LEAST_ARM_AREA = 2.5  # of something that reaches in from the edge of the picture
+_LEAST_ARM_AREA = 2  # of something that reaches in from the edge of the picture
 _LEAST_HAND_AREA = 7  # of something that does not, because the wrist has the colour of the table
 _LOOSE_AREA = (0.3, 5)  # of a die, with its shadow and its blur
 _SHADOW_REACH = 2.2
@@ -35,6 +36,15 @@ def _changed(one: Pixels, other: Pixels) -> Pixels:
 def _opened(mask: Pixels, width: float) -> Pixels:
     """Without anything thinner than `width` pixels."""
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((round(width) | 1,) * 2, np.uint8))
+
+
+def _parts(mask: Pixels) -> tuple[int, Pixels, Floats, Floats]:
+    """The count, labels, boxes and middles of the connected parts of a mask. The first is the background."""
+    return cv2.connectedComponentsWithStats(mask)
+
+
+def _steepness(picture: Pixels) -> Pixels:
+    return cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
 
 
 class MotionDetector:
@@ -89,27 +99,34 @@ class MotionDetector:
     def find_hand(self, edge: float, dice: Iterable[Spot]) -> None:
         size = edge * self._scale
         thick = _opened(self._without(self.cover, dice, _BODY), _THINNEST_FINGER * size)
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(thick)
+        count, labels, boxes, _ = _parts(thick)
         least = np.where(self._at_border(boxes, size), _LEAST_ARM_AREA, _LEAST_HAND_AREA) * size**2
         is_hand = (boxes[:, cv2.CC_STAT_AREA] > least).astype(np.uint8) * 255
         is_hand[0] = 0
-        self.hand = is_hand.take(np.asarray(labels, np.int32))
+        is_still = np.bincount(labels[self.motion > 0], minlength=count) < 0.02 * boxes[:, cv2.CC_STAT_AREA]
+        if is_still[1:].any():
+            # Where something has gone that was taken for floor, the outline is in the floor alone.
+            is_gone = is_still & (self._outline_ratios(thick, labels, count) < 1 / _SHARPER)
+            is_gone[0], is_hand[is_gone] = False, 0
+            self._learn(is_gone.take(labels))
+        self.hand = is_hand.take(labels)
 
     def loose_things(self, edge: float, dice: Sequence[Spot]) -> list[Spot]:
         """Whatever lies or rolls on the floor that is about as large as a die, and is none of `dice`."""
         size = edge * self._scale
         near_hand = cv2.dilate(self.hand, np.ones((round(size * 0.7) | 1,) * 2, np.uint8))
         loose = _opened(self._without(cv2.subtract(self.cover, near_hand), dice, _RING[0]), 0.35 * size)
-        _, _, boxes, middles = cv2.connectedComponentsWithStats(loose)
+        count, labels, boxes, middles = _parts(loose)
         areas = boxes[:, cv2.CC_STAT_AREA] / size**2
         fits = (areas > _LOOSE_AREA[0]) & (areas < _LOOSE_AREA[1]) & ~self._at_border(boxes)
         fits &= boxes[:, 2:4].max(1) < 3 * size
+        if fits.any():
+            fits &= self._outline_ratios(loose, labels, count) > _SHARPER
         things = [Spot(x, y, edge, 0, 0) for x, y in ((middles[fits] + 0.5) / self._scale).tolist()]
         return [
             thing
             for thing in things
-            if self._has_outline(thing)
-            and not (self.is_shaded_floor(thing) and any(thing.distance(die) < _SHADOW_REACH for die in dice))
+            if not (self.is_shaded_floor(thing) and any(thing.distance(die) < _SHADOW_REACH for die in dice))
         ]
 
     def share(self, mask: Pixels, spot: Spot, reach: float = 0.45) -> float:
@@ -168,19 +185,27 @@ class MotionDetector:
             return
         usual = np.full_like(self._now, self._floor.usual_colour)
         learnt &= (self._without(stale, dice, _SHADOW_REACH) > 0) | (_changed(self._now, usual) == 0)
-        self._floor.learn(self._now, learnt)
-        self.cover, self.hand = self.cover * ~learnt, self.hand * ~learnt
+        self._learn(learnt)
+
+    def _learn(self, where: Floats) -> None:
+        self._floor.learn(self._now, where)
+        self.cover, self.hand = self.cover * ~where, self.hand * ~where
 
     def _is_solid(self, pixels: Pixels, floor: Pixels) -> Floats:
         """A hand is unlike the floor beneath it, which may be out of date, and unlike most of the floor."""
         solid: Floats = unlike_in_hue(pixels, floor) & unlike_in_hue(pixels, self._floor.usual_colour)
         return solid
 
-    def _has_outline(self, spot: Spot) -> bool:
-        """Where a thing or its shadow has gone, the outline is in the floor and not in the picture."""
-        window = self._window(spot, 1)
-        now, floor = (sum(cv2.meanStdDev(each[window])[1]) for each in (self._now, self._floor.picture))
-        return bool(now > floor)
+    def _outline_ratios(self, mask: Pixels, labels: Pixels, count: int) -> Floats:
+        """How much sharper the outline of each labelled part of `mask` is in the picture than in the floor."""
+        outline = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) & mask > 0
+        parts = labels[outline]
+        now, floor = (
+            np.bincount(parts, _steepness(picture)[outline].max(1) + 2.0, count) + 1
+            for picture in (self._now, self._floor.picture)
+        )
+        ratios: Floats = now / floor
+        return ratios
 
     def _at_border(self, boxes: Floats, within: float = 0) -> Floats:
         starts, ends = boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]

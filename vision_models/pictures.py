@@ -18,7 +18,9 @@ _TOO_LARGE = f"The file is larger than {_MOST_BYTES // 1_000_000} MB. Use a smal
 # A JPEG is decoded straight to a smaller size. Anything else is held whole, at four bytes a pixel.
 _MOST_JPEG_PIXELS = 210_000_000
 _MOST_OTHER_PIXELS = 64_000_000
-_WORKING_PIXELS = 4_000_000  # larger photos are reduced towards this; a die needs only 40 pixels
+# Larger photos are reduced towards this, since a die needs only 40 pixels. One of 12 megapixels is halved.
+_WORKING_PIXELS = 2_800_000
+_STRIP = 128  # rows
 _SHORTEST_SIDE = 16  # pixels
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 _HEIF_BRANDS = {
@@ -79,6 +81,15 @@ def _plain_colours(image: Image.Image) -> Image.Image:
     return backdrop
 
 
+def _frame(image: Image.Image) -> Pixels:
+    """Strip by strip, because copying a whole picture out of Pillow holds it three times over."""
+    frame = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _STRIP):
+        strip = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
+        frame[top : top + _STRIP] = cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR)
+    return frame
+
+
 def _decode(data: bytes) -> tuple[Pixels, float]:
     with _open(data) as image:
         width, height = image.size
@@ -89,7 +100,7 @@ def _decode(data: bytes) -> tuple[Pixels, float]:
         ImageOps.exif_transpose(image, in_place=True)
         plain = _plain_colours(image)
         factor = int(math.sqrt(plain.width * plain.height / _WORKING_PIXELS))
-        frame = cv2.cvtColor(np.asarray(plain.reduce(factor) if factor > 1 else plain), cv2.COLOR_RGB2BGR)
+        frame = _frame(plain.reduce(factor) if factor > 1 else plain)
     return frame, (height if sideways else width) / frame.shape[1]
 
 
@@ -104,7 +115,7 @@ def _decode_or_refuse(data: bytes) -> tuple[Pixels, float]:
 
 
 def decode_picture(data: bytes) -> Pixels:
-    """The upright frame in a picture file. One of 16 megapixels or more comes back smaller."""
+    """The upright frame in a picture file. One of 12 megapixels or more comes back smaller."""
     return _decode_or_refuse(data)[0]
 
 

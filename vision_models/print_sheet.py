@@ -5,12 +5,13 @@ Lengths are millimetres from the top left corner of the page.
 
 import io
 from collections.abc import Mapping, Sequence
-from typing import Literal
-
-from reportlab.pdfgen.canvas import Canvas
+from typing import TYPE_CHECKING, Literal
 
 from .art import Points, design_of, shapes_of
 from .dice_set import DiceError
+
+if TYPE_CHECKING:
+    from reportlab.pdfgen.canvas import Canvas
 
 _PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 _POINTS_PER_MM = 72 / 25.4
@@ -40,7 +41,7 @@ _HOW = {
 
 
 class _Sheet:
-    def __init__(self, canvas: Canvas, height: float) -> None:
+    def __init__(self, canvas: "Canvas", height: float) -> None:
         self._canvas, self._height = canvas, height
 
     def text(self, x: float, y: float, words: str, size: float = 9, font: str = "Helvetica") -> None:
@@ -119,6 +120,8 @@ def printout(
         if len(faces) != 6:
             raise DiceError(f"A die has six sides, and {len(faces)} were given for “{name}”.")
     file, (width, height) = io.BytesIO(), _PAPERS[paper]
+    from reportlab.pdfgen.canvas import Canvas  # it takes 7 MB, and most evenings print nothing
+
     canvas = Canvas(file, pagesize=(width * _POINTS_PER_MM, height * _POINTS_PER_MM), invariant=True)
     canvas.setTitle("Carnival Companion dice")
     canvas.setViewerPreference("PrintScaling", "None")

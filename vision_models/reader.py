@@ -8,7 +8,8 @@ from .detector import Detector, seen_die
 from .dice_set import DiceError, DiceSet, Example
 from .finder import Spot
 from .gallery import largest_group
-from .identifier import all_round
+from .identifier import all_round, describe
+from .pictures import decode_picture
 from .seen import SeenDie
 
 _CLOSE_UP = 0.22  # of the picture's shorter side; a die this large in its middle is what was photographed
@@ -61,6 +62,11 @@ class Reader:
         if 2 * len(alike) <= len(good):
             raise DiceError("Its dice show different faces. Leave only those that show this one.")
         return [Example.of(face, detection.cutout.jpeg()) for detection in alike]
+
+    def read_example(self, example: Example) -> SeenDie:
+        """What this reader takes the face in an example for."""
+        patch = decode_picture(example.picture)
+        return self.detector.decide(describe(patch), (), patch)
 
     def confusions(self, name: str) -> list[tuple[str, str]]:
         """The pairs of faces of one set that are too alike to be told apart for sure."""

@@ -78,7 +78,7 @@ class Tracker:
         if tray.is_busy or tray.motion.has_news:
             tray.observe(view, time)
         else:
-            tray.rest(time)
+            tray.rest(view, time)
         explanation = self._explain(tray) if tray.arrived and not self._must_wait(tray) else Explanation()
         self.dice = self._seen(tray.lying)
         if not explanation.thrown:

@@ -51,7 +51,9 @@ class Track:
     in_the_open: bool = False  # it came to a place that no hand was near
     solid: bool = False  # it hides the floor, and is no shadow
     was_free: bool = False  # it has lain still with no hand touching it
-    # While it is out of sight: when its place first looked like floor, and when it plainly was.
+    # While it is out of sight: when a hand was last over its place, when that first looked like floor, and
+    # when it plainly was.
+    covered_at: float = -math.inf
     bare_at: float | None = None
     emptied_at: float | None = None
 

@@ -19,13 +19,14 @@ _DOUBT_SECONDS = 0.32  # an unsure die is read again for this long, in case it w
 _SHADED_SECONDS = 0.6  # the wait for a die beside a large shadow, which may be a hand of the floor's hue
 _ROLLING_GAP_SECONDS = 0.45  # without a rolling die in sight, which parts one throw from the next
 _HIDDEN_SECONDS = 2.0  # for which a die that rolled may stay under a hand
+_QUIET_SECONDS = 0.3
 _FORGET_SECONDS = 30.0  # after a die was seen to be taken
 _JITTER = 0.12  # die edges by which the finder wavers
 _MOST_CREEP = 0.25  # die edges, of a die that counts as still
 _SAME_PLACE, _SAME_ANGLE = 0.2, math.radians(10)  # die edges and radians; a thrown die almost never lands so
 _NUDGE = 2.0  # die edges that a die may be pushed, unseen, under a finger
 # Scores of the finder. Something new on the floor is likelier to be a die than a spot in a photo is.
-_LEAST_SCORE = 0.15
+_LEAST_SCORE, _CLEAR_SCORE = 0.15, 0.8
 _LIKELY_DIE = 0.5  # the identifier's chance
 _SIZE_SPREAD = 1.6  # a factor
 _SIZES_KEPT = 9
@@ -70,8 +71,9 @@ class Tray:
         self.new: list[Track] = []  # anything else that may be a die
         self.rolling_since: float | None = None
         self.hand_since: float | None = None
-        self.something_rolls = False
+        self._something_moves = False  # of a die's size, and not found by the finder
         self._rolled_at = -math.inf
+        self._changed_at = math.inf  # since the whole picture was last searched
         self._view, self._detector = view, detector
         self._time = self._time_before = time
         self._sizes: deque[float] = deque(maxlen=_SIZES_KEPT)
@@ -117,6 +119,10 @@ class Tray:
         ]
 
     @property
+    def something_rolls(self) -> bool:
+        return self._something_moves or any(map(_is_loose, self.new))
+
+    @property
     def is_busy(self) -> bool:
         """Whether anything is left to decide, even if the picture stays as it is."""
         return any(new.readings or new.examined_at is None for new in self.new)
@@ -134,17 +140,33 @@ class Tray:
             if die.detection:
                 die.readings = [detector.decide(die.detection, self._company(die), self._view)]
 
-    def rest(self, time: float) -> None:
+    def rest(self, view: Pixels, time: float) -> None:
         """Take a frame in which nothing has changed."""
-        self._time = time
+        self._view, self._time, self._something_moves = view, time, False
         for track in self.lying:
             track.seen_at = time
         self.motion.learn_floor(self.edge, [track.spot for track in self.lying])
+        if time - self._changed_at > _QUIET_SECONDS:
+            self._changed_at = math.inf
+            self._search_everywhere()
+
+    def _search_everywhere(self) -> None:
+        """Once after each change, look for dice that were missed or were taken for floor, as in poor focus."""
+        spots = (
+            finder.at_size(self._view, self.edge * _SEARCH_SIZE)
+            if self._sizes
+            else finder.at_any_size(self._view)
+        )
+        for spot in spots:
+            if spot.score > FAIR_SCORE and not any(spot.overlaps(die.spot) for die in self.lying):
+                self.new = [new for new in self.new if not spot.overlaps(new.spot)]
+                self.new.append(Track.begin(self._view, spot, self._time))
 
     def observe(self, view: Pixels, time: float) -> None:
         """Take a frame in which something has changed, or is left to decide."""
         self._view, self._time_before, self._time = view, self._time, time
         self.paths.record(self._time_before, [die.spot.point for die in self.lying])
+        self._changed_at = time if self.motion.has_news else self._changed_at
         vanished = self._follow(self.motion.compare_with_floor())
         self._find_new(vanished)
         self._note_rolling([new for new in vanished if self._has_rolled_away(new)])
@@ -227,7 +249,8 @@ class Tray:
             t.spot for t in self.known + self.new if t.in_sight and (t.readings or t.spot.score > FAIR_SCORE)
         ]
         hand_before = motion.hand
-        motion.find_hand(edge, dice)
+        read = [track.spot for track in self.known + self.new if track.in_sight and track.readings]
+        motion.find_hand(edge, read + [spot for spot in dice if spot.score > _CLEAR_SCORE])
         things = motion.loose_things(edge, dice)
         moving = [thing for thing in things if motion.share(motion.motion, thing) > _MOVING]
         for spot in spots + [thing for thing in things if thing not in moving]:
@@ -242,7 +265,7 @@ class Tray:
         for new in self.new:
             shade, skin = motion.hand_around(new.spot)
             new.shaded, new.held = shade > _SHADED, skin > _HELD
-        self.something_rolls = any(map(motion.is_solid, moving)) or any(map(_is_loose, self.new))
+        self._something_moves = any(map(motion.is_solid, moving))
         if not motion.hand.any():
             self.hand_since = None
         elif self.hand_since is None:
@@ -298,6 +321,8 @@ class Tray:
         if die.bare_at is None and any(_is_glimpse(new, die) for new in self.new):
             die.seen_at = self._time
             return
+        if motion.share(motion.hand, die.spot) > _SOLID:
+            die.covered_at = self._time
         is_plain = motion.share(motion.cover, die.spot) < _BARE
         if die.bare_at is None and (is_plain or motion.is_shaded_floor(die.spot)):
             die.bare_at = self._time

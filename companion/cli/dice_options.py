@@ -7,6 +7,7 @@ import click
 
 from companion.service.readers import ReaderCache
 from companion.service.settings import data_folder
+from companion.service.teaching import game_die
 from companion.store import DICE_FOLDER
 from vision_models import PIPS, PRINTED_DICE, DiceError, DiceShelf, Reader, SeenDie
 
@@ -31,6 +32,8 @@ def _refuse(reason: str) -> NoReturn:
 
 def reader_for(names: Sequence[str]) -> Reader:
     """The reader that a game with these dice gets, except that here every name must be known."""
+    taught = shelf().names()
+    names = [die.name if name not in taught and (die := game_die(name)) else name for name in names]
     try:
         for name in names:
             if name not in (PIPS, *PRINTED_DICE) and not shelf().load(name).examples:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from vision_models import PictureError, load_picture
+from vision_models import MOST_DICE, PictureError, advise, load_picture
 
 from .dice_options import as_json, as_words, dice_option, reader_for
 
@@ -28,6 +28,8 @@ def read(names: tuple[str, ...], json_lines: bool, photos: tuple[str, ...]) -> N
             failed = True
             continue
         dice = reader.read(picture)
+        if len(dice) > MOST_DICE:
+            click.echo(f"{click.format_filename(photo)}: {advise(picture, dice)[0].text}", err=True)
         if json_lines:
             click.echo(json.dumps({"file": photo, "dice": as_json(dice, scale)}))
         else:

@@ -1,12 +1,16 @@
 """`companion teach`: learn a kind of die from photos of its faces."""
 
 import contextlib
+import math
 import sys
 from collections import Counter
 from pathlib import Path
 
 import click
 
+from companion.games import Die
+from companion.service.readers import ReaderCache
+from companion.service.teaching import WrongDieCheck, game_die, game_face
 from vision_models import PIPS, DiceError, DiceSet, Example, PictureError, Reader, load_picture, misfiled
 
 from .dice_options import shelf
@@ -23,15 +27,42 @@ def _entries(folder: Path) -> list[Path]:
     return [path for path in paths if not path.name.startswith(".") and path.name.lower() not in _LITTER]
 
 
-def _learn(reader: Reader, photos: list[Path]) -> tuple[list[Example], dict[Path, str]]:
-    """The examples in the photos, and why any photo gave none."""
-    learnt, unused = {}, {}
+def _files(folder: Path) -> list[Path]:
+    """Also those in folders within it, as a phone's export or an unpacked archive leaves them."""
+    return [
+        file
+        for entry in _entries(folder)
+        for file in (_files(entry) if entry.is_dir() and not entry.is_symlink() else [entry])
+    ]
+
+
+def _face_folders(folder: Path, die: Die | None) -> dict[Path, str]:
+    """The face that each folder stands for. For a game's die, that is one of the game's faces."""
+    folders = [entry for entry in _entries(folder) if entry.is_dir()]
+    if die is None:
+        return {each: each.name for each in folders}
+    faces = {each: face for each in folders if (face := game_face(die, each.name))}
+    if unknown := [f"“{each.name}”" for each in folders if each not in faces]:
+        raise click.ClickException(
+            f"Nothing was taught, because the {die.title} die has no face {' or '.join(unknown)}. "
+            f"Name the folders after its faces: {', '.join(die.possible_sides)}."
+        )
+    return faces
+
+
+def _learn(name: str, photos: dict[Path, str]) -> tuple[list[Example], dict[Path, str]]:
+    """The examples in photos of these faces, and why any photo gave none."""
+    reader, learnt, unused = Reader(), {}, {}
     with click.progressbar(photos, label="Teaching", file=sys.stderr, show_pos=True) as progress:
         for photo in progress:
             try:
-                learnt[photo] = reader.examples(load_picture(photo)[0], photo.parent.name)
+                learnt[photo] = reader.examples(load_picture(photo)[0], photos[photo])
             except (PictureError, DiceError) as error:
                 unused[photo] = str(error)
+    check, firsts = WrongDieCheck(name, ReaderCache(shelf())), [found[0] for found in learnt.values()]
+    for photo, found in learnt.items():
+        if objection := check.objection(found[0], [each for each in firsts if each is not found[0]]):
+            unused[photo] = objection
     meanings = Counter(picture for picture, _ in {(e.id, e.face) for found in learnt.values() for e in found})
     for photo, found in learnt.items():
         if meanings[found[0].id] > 1:
@@ -64,28 +95,39 @@ def teach(name: str, folder: Path) -> None:
 
     FOLDER holds a folder for each face, named after it, with photos that show that face up: close-ups or the
     whole tray. Three to five photos of a face, in different places and turned differently, are enough.
+    The name and the faces of a game's die may be in any letter case.
     """
-    if not name.strip() or name == PIPS:
+    die = game_die(name)
+    if not name.strip() or name.casefold() == PIPS:
         raise click.ClickException(f"Choose a name other than “{name}”. Pip dice need no teaching.")
-    entries = _entries(folder)
-    faces = [entry for entry in entries if entry.is_dir()]
-    photos = [photo for face in faces for photo in _entries(face)]
+    typed, name = name, die.name if die else name
+    faces = _face_folders(folder, die)
+    photos = {photo: face for each, face in faces.items() for photo in _files(each)}
     if not photos:
         raise click.ClickException(
             f"{folder} has no photos in folders named after faces, such as {folder / 'star' / '1.jpg'}."
         )
-    examples, unused = _learn(Reader(), photos)
-    unused |= {entry: "It is not in a face's folder." for entry in entries if entry not in faces}
+    examples, unused = _learn(name, photos)
+    unused |= {entry: "It is not in a face's folder." for entry in _entries(folder) if entry not in faces}
     for photo, reason in unused.items():
         click.echo(f"Not used: {click.format_filename(photo)}: {reason}", err=True)
     counts = Counter(example.face for example in examples)
-    if missing := [face.name for face in faces if face.name not in counts]:
+    if missing := [each.name for each, face in faces.items() if face not in counts]:
         raise click.ClickException(
             f"Nothing was taught, because there is no usable photo of: {', '.join(missing)}. "
             "Add one, or remove the folder."
         )
+    dice = DiceSet(name, tuple(examples), _known_sides(name, set(counts)))
+    confusions = Reader([dice], pips=False).confusions(name)
+    if len(counts) > 2 and len(confusions) == math.comb(len(counts), 2):
+        raise click.ClickException(
+            "Nothing was taught, because all the faces look the same. Only six-sided dice are read: "
+            "take the photos from above, and close enough that the die is the plainest thing in them."
+        )
     try:
-        shelf().save(DiceSet(name, tuple(examples), _known_sides(name, set(counts))))
+        shelf().save(dice)
+        if typed != name:
+            shelf().delete(typed)
         saved = shelf().load(name)
     except DiceError as error:
         raise click.ClickException(str(error)) from None
@@ -93,7 +135,9 @@ def teach(name: str, folder: Path) -> None:
     click.echo(
         f"Taught {name}. Examples of each face: {', '.join(f'{face} × {n}' for face, n in kept.items())}."
     )
-    for one, other in Reader([saved], pips=False).confusions(name):
+    if die and (untaught := [face for face in die.faces if face not in kept]):
+        click.echo(f"Not taught, so the reader will ask about them: {', '.join(untaught)}.")
+    for one, other in confusions:
         click.echo(
             f"“{one}” and “{other}” look alike, so the reader may ask. Is a photo in the wrong folder?"
         )

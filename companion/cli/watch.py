@@ -26,8 +26,11 @@ def watch(names: tuple[str, ...], json_lines: bool, source: str) -> None:
             while shot := camera.read():
                 throw = tracker.feed(*shot)
                 if throw and json_lines:
-                    click.echo(json.dumps({"time": round(throw.time, 3), "dice": as_json(throw.dice)}))
+                    parts = {"dice": throw.dice, "lying": throw.lying, "knocked": throw.knocked}
+                    dice = {name: as_json(part) for name, part in parts.items()}
+                    click.echo(json.dumps({"time": round(throw.time, 3), **dice}))
                 elif throw:
-                    click.echo(f"{throw.time:.1f} s: {as_words(throw.dice, names)}")
+                    knocked = f"; knocked over to {as_words(throw.knocked, names)}" if throw.knocked else ""
+                    click.echo(f"{throw.time:.1f} s: {as_words(throw.dice, names)}{knocked}")
     except CameraError as error:
         raise click.ClickException(str(error)) from None

@@ -124,12 +124,12 @@ class CameraWorker:
         if not isinstance(self._source, DemoTray):
             return
         if die in PRINTED_DICE:
-            self._source.throw(die, faces)
+            self._source.throw(die, faces, leave_others=True)
         else:
             kind = self._table.state.as_owned(GAMES.dice[die])
             pips = [str(kind.sides.index(face) + 1) for face in faces if face in kind.sides]
             if pips:
-                self._source.throw(PIPS, pips, dark=kind.dark)
+                self._source.throw(PIPS, pips, dark=kind.dark, leave_others=True)
 
     def practise(self, die: str | None, *, afresh: bool = False) -> Sequence[Trial]:
         """Keep throws from the game for a few seconds more, and give the dice thrown since `afresh`."""

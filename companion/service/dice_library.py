@@ -9,6 +9,7 @@ from typing import Literal
 
 from companion.table import Refusal, RefusedError, ThrownDie
 from vision_models import (
+    MOST_DICE,
     DiceError,
     DiceSet,
     DiceShelf,
@@ -22,7 +23,9 @@ from vision_models import (
     printout,
 )
 
+from .memory import return_freed_memory
 from .readers import ReaderCache, thrown_die
+from .teaching import WrongDieCheck
 
 _PICTURE_SIDE = 640  # pixels, of the copy that is kept with a roll
 
@@ -34,7 +37,7 @@ class DiceLibrary:
 
     def __init__(self, shelf: DiceShelf) -> None:
         self._shelf = shelf
-        self._reader = ReaderCache(shelf)
+        self._reader, self._others = ReaderCache(shelf), ReaderCache(shelf)
         self._lock = threading.Lock()
         self._confusions: dict[str, tuple[object, Sequence[tuple[str, str]]]] = {}
 
@@ -47,6 +50,8 @@ class DiceLibrary:
             raise RefusedError(
                 Refusal.MALFORMED, f"No dice were found in that photo. {advise(picture, dice)[0].text}"
             )
+        if len(dice) > MOST_DICE:
+            raise RefusedError(Refusal.MALFORMED, advise(picture, dice)[0].text)
         return [thrown_die(die) for die in dice], encode_jpeg(picture, _PICTURE_SIDE)
 
     def teach(self, name: str, face: str, photo: bytes, *, most: int, override: bool) -> None:
@@ -65,8 +70,13 @@ class DiceLibrary:
             if not override and any(die.sure for die in dice):
                 message = "That looks like a face which it already knows. Is the right face up?"
                 raise RefusedError(Refusal.ILLEGAL, message, overridable=True)
-            examples = (*others.examples, *(Example.of(face, die.crop) for die in dice))
-            self._shelf.save(replace(known, examples=examples))
+            examples, check = [Example.of(face, die.crop) for die in dice], WrongDieCheck(name, self._others)
+            for example in () if override else examples:
+                if objection := check.objection(example, others.examples):
+                    raise RefusedError(
+                        Refusal.ILLEGAL, f"{objection} Is the right die in the picture?", overridable=True
+                    )
+            self._shelf.save(replace(known, examples=(*others.examples, *examples)))
 
     def learn(self, die: ThrownDie) -> None:
         """Add one example. The player's word stands whether or not the reader can learn from it."""
@@ -74,8 +84,10 @@ class DiceLibrary:
             return
         try:
             with self._working():
-                known = self._load(die.die)
-                self._shelf.save(replace(known, examples=(*known.examples, Example.of(die.face, die.crop))))
+                known, example = self._load(die.die), Example.of(die.face, die.crop)
+                if objection := WrongDieCheck(die.die, self._others).objection(example, known.examples):
+                    raise RefusedError(Refusal.ILLEGAL, objection)
+                self._shelf.save(replace(known, examples=(*known.examples, example)))
         except RefusedError as error:
             _log.warning("An example was not added: %s", error)
 
@@ -129,3 +141,5 @@ class DiceLibrary:
                 raise RefusedError(Refusal.MALFORMED, str(error)) from error
             except DiceError as error:
                 raise RefusedError(Refusal.NOT_SAVED, str(error)) from error
+            finally:
+                return_freed_memory()

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from companion.cli import main
 from tests.vision_models.stage import die, photo
+from vision_models import DiceShelf
 
 
 @pytest.fixture
@@ -88,3 +89,58 @@ def test_what_cannot_be_taught_is_refused_with_the_cause(run, words, cause):
     result = run("teach", *words)
     assert result.exit_code != 0
     assert cause in result.stderr
+
+
+def lay_out(folder, faces):
+    for name, (kind, face) in faces.items():
+        Path(folder, name).mkdir(parents=True)
+        cv2.imwrite(f"{folder}/{name}/1.png", photo(die(face, 320, 240, kind))[170:310, 250:390])
+
+
+@pytest.mark.parametrize(
+    ("name", "folders", "taught"),
+    [
+        ("Fortune", {"Might": "might", "CUNNING": "cunning"}, "fortune"),
+        ("FATE", {"Time": "time", "Advance 1": "advance-1"}, "fate"),
+        ("Royal Hunter", {"1": "1", "2 cages": "2"}, "royal-hunter"),
+    ],
+)
+def test_a_games_die_and_its_faces_are_named_in_any_letter_case(run, name, folders, taught):
+    lay_out("own", {folder: (taught, face) for folder, face in folders.items()})
+    assert "Not taught, so the reader will ask" in run("teach", name, "own").stdout
+    shelf = DiceShelf(Path("data/dice"))
+    assert shelf.names() == [taught]
+    assert set(shelf.load(taught).faces) == set(folders.values())
+    first, face = next(iter(folders.items()))
+    assert run("read", "--dice", name, f"own/{first}/1.png").stdout.endswith(f": {face}\n")
+
+
+def test_a_face_that_the_games_die_lacks_is_named_and_nothing_is_taught(run):
+    lay_out("own", {"might": ("fortune", "might"), "Strength": ("fortune", "luck")})
+    result = run("teach", "fortune", "own")
+    assert result.exit_code == 1
+    assert "the Fortune die has no face “Strength”" in result.stderr
+    assert not Path("data").exists()
+
+
+def test_photos_in_nested_folders_are_used(run):
+    Path("photos/sword/DCIM/100").mkdir(parents=True)
+    cv2.imwrite("photos/sword/DCIM/100/2.png", photo(die("might", 300, 200, "fortune", angle=1)))
+    assert "sword × 2" in run("teach", "mine", "photos").stdout
+
+
+def test_the_fate_die_is_refused_as_a_face_of_the_fortune_die(run):
+    lay_out("own", {"might": ("fate", "time"), "luck": ("fortune", "luck")})
+    result = run("teach", "fortune", "own")
+    assert result.exit_code == 1
+    assert "own/might/1.png: That is Time on the Fate die, not the Fortune die." in result.stderr
+    assert not Path("data").exists()
+
+
+def test_photos_in_which_every_face_looks_the_same_teach_nothing(run):
+    for angle, face in enumerate("abc"):
+        Path("own", face).mkdir(parents=True)
+        cv2.imwrite(f"own/{face}/1.png", photo(die("might", 300, 200, "fortune", angle=angle)))
+    result = run("teach", "mine", "own")
+    assert result.exit_code == 1
+    assert "all the faces look the same" in result.stderr

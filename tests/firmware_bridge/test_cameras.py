@@ -32,7 +32,7 @@ def video(tmp_path):
 
 @contextlib.contextmanager
 def phone(status=200):
-    """A camera app's MJPEG stream. It sends each shade put in the queue, and hangs up at None."""
+    """A camera app's MJPEG stream. It sends each shade or frame put in the queue, and hangs up at None."""
     shades = queue.Queue()
 
     class Stream(BaseHTTPRequestHandler):
@@ -42,7 +42,7 @@ def phone(status=200):
             self.end_headers()
             with contextlib.suppress(ConnectionError):
                 while status == 200 and (shade := shades.get()) is not None:
-                    jpeg = cv2.imencode(".jpg", grey(shade))[1].tobytes()
+                    jpeg = cv2.imencode(".jpg", shade if np.ndim(shade) else grey(shade))[1].tobytes()
                     head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
                     self.wfile.write(head.encode() + jpeg + b"\r\n")
 
@@ -124,6 +124,15 @@ def test_a_stream_gives_its_newest_frame_and_says_when_it_ends():
             assert camera.read()[0].mean() == pytest.approx(200, abs=3)
             with pytest.raises(CameraError, match="have stopped"):
                 camera.read()
+
+
+def test_a_stream_that_is_turned_upright_gives_frames_of_its_new_size():
+    with phone() as (address, shades):
+        for shape in [(360, 640, 3)] * 60 + [(640, 360, 3)] * 3:
+            shades.put(np.zeros(shape, np.uint8))
+        with open_camera(f"http://{address}/video") as camera:
+            until(lambda: camera.read()[0].shape == (640, 360, 3))
+            shades.put(None)
 
 
 def test_a_stalled_stream_is_reported():

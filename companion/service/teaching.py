@@ -1,0 +1,57 @@
+"""Keeps teaching from spoiling a game's dice: their names as people type them, and the wrong die in a photo."""
+
+import re
+from collections.abc import Sequence
+
+from companion.games import GAMES, Die
+from vision_models import Example, SeenDie
+
+from .readers import ReaderCache
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\s_-]+", "", text).casefold()
+
+
+def game_die(name: str) -> Die | None:
+    """The die of a game that is called this, in any letter case, with spaces or hyphens."""
+    return next(
+        (die for die in GAMES.special_dice if _plain(name) in (_plain(die.name), _plain(die.title))), None
+    )
+
+
+def game_face(die: Die, name: str) -> str | None:
+    """The face of a die that is called this, by its id or by its name on the screen."""
+    sides = die.possible_sides
+    return next((face for face in sides if _plain(name) in (_plain(face), _plain(die.face_name(face)))), None)
+
+
+class WrongDieCheck:
+    """Knows the dice that are thrown in the same games as one die. An example of those would make both unsure."""
+
+    def __init__(self, name: str, readers: ReaderCache) -> None:
+        games = [game for game in GAMES.values() if any(die.name == name for die in game.dice)]
+        self._others = {die.name: die for game in games for die in game.dice if die.name != name}
+        self._die = GAMES.dice.get(name)
+        self._reader = readers.of(sorted(self._others), pips=False) if self._others else None
+
+    def objection(self, example: Example, siblings: Sequence[Example]) -> str | None:
+        """Why an example seems to be of another die, given the examples of this die's other faces."""
+        if self._reader is None or self._die is None:
+            return None
+        seen = self._reader.read_example(example)
+        if seen.sure and seen.face != "blank":
+            other = self._others[seen.die]
+            return f"That is {other.face_name(seen.face)} on the {other.title} die, not the {self._die.title} die."
+        if self._is_odd_in_shade(seen, [self._reader.read_example(each) for each in siblings]):
+            found, usual = ("dark", "light") if seen.dark else ("light", "dark")
+            return f"That die is {found}, and the {self._die.title} die is {usual}."
+        return None
+
+    def _is_odd_in_shade(self, seen: SeenDie, siblings: Sequence[SeenDie]) -> bool:
+        """A home-made die may have any colour, so the shade is odd only if few of its other faces have it."""
+        is_others = any(other.dark == seen.dark for other in self._others.values())
+        alike = sum(sibling.dark == seen.dark for sibling in siblings)
+        return (
+            is_others and self._die is not None and seen.dark != self._die.dark and 2 * alike <= len(siblings)
+        )
