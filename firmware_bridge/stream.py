@@ -10,7 +10,7 @@ _OPEN_SECONDS = 5.0
 
 
 class Stream:
-    """The two methods of a `cv2.VideoCapture` that a `LiveCamera` needs. If it cannot open, it gives nothing."""
+    """The two methods of a `cv2.VideoCapture` that a `LiveCamera` needs. Unopened, it gives nothing."""
 
     def __init__(self, url: str) -> None:
         self._container = None

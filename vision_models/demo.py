@@ -134,6 +134,10 @@ class DemoTray:
         before = [die for _, die in staying]
         after, hit = self._knock(before, order.knock)
         places = hit + self._free_places(hit + [die.place for die in after])
+        # A real throw hardly ever ends where a die lay before, but these places are few.
+        places[len(hit) :] = sorted(
+            places[len(hit) :], key=lambda at: any(abs(at - die.place) < EDGE for _, die in lay)
+        )
         if len(places) < len(order.sides):
             staying, before, after, places = [], [], [], self._free_places([])
         thrown = [

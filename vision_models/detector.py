@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from . import finder
@@ -27,6 +28,7 @@ _SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
 # Dice in one picture differ in size by less than this factor. Anything beyond it is something else.
 _SIZE_SPREAD = 1.9
 _SAME_SIZE = 1.3  # a factor; a spot that is no larger than this cannot be a die around a smaller one
+_IN_A_CUP = 0.65  # of the size of the cup
 _MARGIN_SCALE = 0.04  # of likeness; sets how fast a match's confidence rises with its margin
 
 
@@ -78,9 +80,8 @@ class Detector:
             raise ValueError(
                 f"A picture is rows × columns × 3 of uint8, not {picture.shape} of {picture.dtype}."
             )
-        detections = self.dice_at(
-            picture, finder.at_size(picture, die_size) if die_size else finder.at_any_size(picture)
-        )
+        spots = finder.at_size(picture, die_size) if die_size else finder.at_any_size(picture)
+        detections = self.dice_at(picture, spots)
         limit = finder.smallest_edge(picture)
         smallest = min(
             (detection.spot.edge for detection in detections if self.weight(detection) > _CERTAIN_DIE),
@@ -95,7 +96,11 @@ class Detector:
             detections = self._distinct(detections + self.dice_at(picture, new))
         elif die_size is None and not smallest:
             # A small picture is quickly searched again, and the finder's mistakes differ in a mirror.
-            detections = self._distinct(detections + self.dice_at(picture, finder.in_a_mirror(picture)))
+            # What it took for a die may also be a cup, with the die inside.
+            inner = [replace(spot, edge=spot.edge * _IN_A_CUP) for spot in spots if spot.score > _SURE_SCORE]
+            inner = [spot for spot in inner if spot.edge > min(picture.shape[:2]) / 4]
+            again = self.dice_at(picture, finder.in_a_mirror(picture)) + self.dice_at(picture, inner)
+            detections = self._distinct(detections + again)
         return self._alike_in_size(detections)
 
     def decide(self, detection: Detection, company: Sequence[Detection], picture: Pixels) -> SeenDie:

@@ -6,13 +6,13 @@ story gets a weight, and the faces are sure only if nearly all the weight agrees
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
 
-from .paths import Paths
+from .rolling import Rolling
 from .seen import PIPS
 from .tracks import Track
 
@@ -21,29 +21,24 @@ from .tracks import Track
 _UNSEEN_SECONDS, _KNOCKED_ODDS = (0.25, 0.45, 0.8, 1.1), (3000, 20, 0.7, 0.1)
 _WATCHED_SECONDS = 0.41  # a die that was seen this shortly before can be followed from its place
 _BARE_SECONDS = 0.35  # a place that was bare this long before any die rolled was not cleared by one
+# How much likelier a die was knocked unseen than thrown, by how soon after the first rolling it had stopped.
 _STOPPING_SECONDS, _STOPPING_ODDS = (0.05, 0.3, 0.8), (15, 1.2, 0.003)
-_COUNTED_TWICE = 1.25
+_COUNTED_TWICE = 1.25  # the power of the distance that the chance of a path already holds
+_UNSEEN_KNOCK = 1.4  # die edges; a longer one would have come out from under the hand
 _TRAY_AREA = 70  # squares of a die's edge, over which thrown dice scatter
 _LEAST_PATH_CHANCE = 0.02  # for a path that was lost
 _OTHER_KIND = 1e-4  # the chance that one die looks like two kinds
 _NO_KNOCKER = 0.003  # the weight of dice that were seen to roll with none of them thrown
 _OPEN_MIND = 0.4  # throws; added to the count of the recent ones with as many dice as a story has
+_HABIT = 3  # throws in a row
 _SURE = 0.95  # of all the weight
 _TOO_MANY = 0.5  # of it, on stories with fewer dice
-_NEGLIGIBLE = 0.004
+_NEGLIGIBLE = 0.004  # of it, on stories without one die of an unsure throw
 _MOST_STORIES, _RIVALS = 60, 10
 
 # For each arrived die that was not thrown, the die that it was before.
 _Story: TypeAlias = dict[Track, Track]
-
-
-@dataclass(frozen=True)
-class Rolling:
-    """What is known of how the dice came."""
-
-    since: float  # when a die was first seen to roll
-    paths: Paths
-    habit: Sequence[int]  # how many dice each of the last throws had
+_Faces: TypeAlias = Counter[tuple[str, str, bool]]
 
 
 @dataclass(frozen=True)
@@ -51,6 +46,7 @@ class Explanation:
     thrown: list[Track] = field(default_factory=list)
     doubtful: list[Track] = field(default_factory=list)  # those of `thrown` that may not have been
     moved: _Story = field(default_factory=dict)
+    lost: list[Track] = field(default_factory=list)  # dice that left, were thrown too, and cannot be found
 
 
 def _knocked_odds(die: Track, rolling_since: float) -> float:
@@ -90,20 +86,24 @@ def _followed_fit(before: Track, after: Track, path_chance: float) -> float:
 
 
 def _unseen_fit(before: Track, after: Track, rolling_since: float) -> float:
-    """A die that was knocked under the thrower's hand has stopped before any thrown die could."""
-    lag = (after.since - max(rolling_since, before.covered_at)) / (
-        0.5 + 0.5 * before.spot.distance(after.spot)
-    )
+    """A die that was knocked under the thrower's hand lies near, and stopped before a thrown die could."""
+    distance = before.spot.distance(after.spot)
+    could_show = rolling_since if after.in_the_open else max(rolling_since, before.covered_at)
+    lag = (after.since - could_show) / (0.5 + 0.5 * min(distance, _UNSEEN_KNOCK))
     early = math.exp(np.interp(lag, _STOPPING_SECONDS, np.log(_STOPPING_ODDS)))
-    return early * (1 if before.face == after.face else 0.4)
+    return (
+        early * min(1, (_UNSEEN_KNOCK / (distance + 0.01)) ** 3) * (1 if before.face == after.face else 0.4)
+    )
 
 
-def _stories(left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling) -> list[tuple[float, _Story]]:
-    rolling_since, paths = rolling.since, rolling.paths
+def _stories(
+    left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling, rolling_since: float
+) -> list[tuple[float, _Story]]:
+    """The likeliest stories, best first, each with its weight."""
     stories: list[tuple[float, _Story]] = [(1, {})]
     odds = {die: odds for die in left if (odds := _knocked_odds(die, rolling_since))}
     watched = [die for die in odds if die.seen_at > rolling_since - _WATCHED_SECONDS]
-    chances = dict(zip(watched, paths.chances(watched, arrived), strict=True)) if watched else {}
+    chances = dict(zip(watched, rolling.paths.chances(watched, arrived), strict=True)) if watched else {}
     for die in odds:
         fits = {
             new: odds[die]
@@ -128,7 +128,7 @@ def _stories(left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling) 
     return sorted(stories, key=lambda pair: -pair[0])
 
 
-def _faces(dice: Iterable[Track]) -> Counter[tuple[str, str, bool]]:
+def _faces(dice: Iterable[Track]) -> _Faces:
     return Counter(die.face for die in dice)
 
 
@@ -153,58 +153,72 @@ def _without_rolling(left: Sequence[Track], arrived: Sequence[Track]) -> Explana
 
 
 def _agreed(stories: Sequence[tuple[float, _Story]], arrived: Sequence[Track]) -> Explanation:
-    """The likeliest story. A die in it is doubtful if other stories have fewer thrown dice of its face.
+    """The likeliest story that leaves out no die which may well have been thrown.
 
-    They count little if they only have fewer dice, since the table sees a die too many and asks about it. It
-    cannot see a die that is left out.
+    The table sees a die too many and asks about it, but it cannot see a die that is left out. So stories that
+    only have fewer dice raise a doubt later than those with other faces do.
     """
     total = sum(weight for weight, _ in stories)
-    told = [
-        (weight / total, story, _faces(new for new in arrived if new not in story))
-        for weight, story in stories
+    outcomes = [
+        (weight / total, _faces(new for new in arrived if new not in story)) for weight, story in stories
     ]
-    count = max(
-        faces.total()
-        for _, _, faces in told
-        if sum(c for c, _, f in told if f.total() >= faces.total()) > 1 - _SURE
-    )
-    alike = [each for each in told if each[2].total() == count]
-    _, best, faces = max(
-        alike[:_RIVALS], key=lambda each: sum(chance for chance, _, other in alike if other == each[2])
-    )
+
+    def chance(of: Callable[[_Faces], object]) -> float:
+        return sum(share for share, faces in outcomes if of(faces))
+
+    def chance_of_at_least(count: int) -> float:
+        return chance(lambda other: other.total() >= count)
+
+    most = max(count for count in range(len(arrived) + 1) if chance_of_at_least(count) > 1 - _SURE)
+    rivals = [index for index, (_, faces) in enumerate(outcomes) if faces.total() == most][:_RIVALS]
+    chosen = max(rivals, key=lambda index: chance(outcomes[index][1].__eq__))
+    best, faces = stories[chosen][1], outcomes[chosen][1]
     thrown = [new for new in arrived if new not in best]
-    swapped = [(chance, other) for chance, _, other in told if other - faces]
-    fewer = [(chance, other) for chance, _, other in told if other < faces]
-    rivals = swapped if sum(chance for chance, _ in swapped) > 1 - _SURE else []
-    rivals += fewer if sum(chance for chance, _ in fewer) > _TOO_MANY else []
-    doubts = {
-        new: sum(chance for chance, other in rivals if other[new.face] < faces[new.face]) for new in thrown
-    }
-    doubtful = [new for new in thrown if doubts[new] > _NEGLIGIBLE]
-    return Explanation(thrown, doubtful or (thrown if rivals else []), best)
+    if chance(lambda other: other - faces) <= 1 - _SURE and chance(faces.__gt__) <= _TOO_MANY:
+        return Explanation(thrown, [], best)
+
+    def is_doubtful(new: Track) -> bool:
+        return chance(lambda other: other[new.face] < faces[new.face]) > _NEGLIGIBLE
+
+    return Explanation(thrown, list(filter(is_doubtful, thrown)) or thrown, best)
 
 
-def explain(
-    left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling | None, *, alone: bool
+def _after_rolling(
+    left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling, since: float, *, alone: bool
 ) -> Explanation:
-    """`rolling` is None if no die was seen to roll. `alone` says that no other die lies in the tray."""
-    if rolling is None:
-        return _without_rolling(left, arrived)
-    rolling_since = rolling.since
-    # What lay still before any die rolled, with the face of a die that left, was set aside by hand.
-    aside = _same_faces(left, [new for new in arrived if new.since < rolling_since - _BARE_SECONDS])
-    left, arrived = (
-        [old for old in left if old not in aside.values()],
-        [new for new in arrived if new not in aside],
-    )
-    if not arrived:
-        return Explanation(moved=aside)
-    stories = _stories(left, arrived, rolling)
-    shaken = [old for old in left if _knocked_odds(old, rolling_since) > _KNOCKED_ODDS[1]]
+    stories = _stories(left, arrived, rolling, since)
+    shaken = [old for old in left if _knocked_odds(old, since) > _KNOCKED_ODDS[1]]
     if len(stories[0][1]) < len(arrived) and not len(shaken) == len(arrived) == len(left):
         explanation = _agreed(stories, arrived)
-        return replace(explanation, moved=aside | explanation.moved)
+        return replace(explanation, lost=_lost(left, explanation, rolling))
     # Nothing came from outside: the tray was jolted, or the dice were tossed in it.
     if len(same := _same_faces(left, arrived)) == len(arrived):
-        return Explanation(moved=aside | same)
-    return Explanation(arrived, [] if alone else arrived, aside)
+        return Explanation(moved=same)
+    return Explanation(list(arrived), [] if alone else list(arrived))
+
+
+def _lost(left: Sequence[Track], explanation: Explanation, rolling: Rolling) -> list[Track]:
+    """The dice that were taken and thrown, and are nowhere to be seen.
+
+    People also keep dice in the hand or set them aside. So a die is lost only if more dice were seen to roll
+    than have stopped, or if these dice have lately always been thrown together.
+    """
+    thrown = explanation.thrown
+    taken = [
+        old for old in left if old not in explanation.moved.values() and any(map(old.looks_like, thrown))
+    ]
+    is_habit = list(rolling.habit)[-_HABIT:] == [len(taken)] * _HABIT
+    count = len(taken) if is_habit else min(len(taken), rolling.most_at_once - len(explanation.moved))
+    return taken[: max(0, count - len(thrown))]
+
+
+def explain(left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling, *, alone: bool) -> Explanation:
+    """What became of the dice that `left` their places. `alone` says that no other die lies in the tray."""
+    if (since := rolling.since) is None:
+        return _without_rolling(left, arrived)
+    # What lay still before any die rolled, with the face of a die that left, was set aside by hand.
+    aside = _same_faces(left, [new for new in arrived if new.since < since - _BARE_SECONDS])
+    left = [old for old in left if old not in aside.values()]
+    arrived = [new for new in arrived if new not in aside]
+    explanation = _after_rolling(left, arrived, rolling, since, alone=alone) if arrived else Explanation()
+    return replace(explanation, moved=aside | explanation.moved)

@@ -90,15 +90,23 @@ def framed(level: Pixels) -> Pixels:
     return cv2.copyMakeBorder(level, _GUTTER, below, _GUTTER, right, cv2.BORDER_REPLICATE)
 
 
-def _in_bands(planes: Floats) -> Floats:
+def _planes(part: Pixels) -> Floats:
+    """Part of a sheet as the network takes it."""
+    planes = np.empty((1, 3, *part.shape[:2]), np.float32)
+    for plane, tones in zip(cv2.split(part), planes[0], strict=True):
+        cv2.LUT(plane, layout.FINDER_TONES, tones)
+    return planes
+
+
+def _in_bands(sheet: Pixels) -> Floats:
     """The network's output for a sheet. It holds 50 bytes a pixel, so a large one goes through in bands."""
-    rows = planes.shape[1] // layout.STRIDE
-    step = math.ceil(rows / math.ceil(planes[0].size / _BAND_PIXELS))
+    rows = len(sheet) // layout.STRIDE
+    step = math.ceil(rows / math.ceil(sheet[..., 0].size / _BAND_PIXELS))
     height = min(rows, step + 2 * _REACH)
     bands = []
     for first in range(0, rows, step):
         top = min(max(0, first - _REACH), rows - height)
-        output = run_network("finder", planes[None, :, top * layout.STRIDE : (top + height) * layout.STRIDE])[
+        output = run_network("finder", _planes(sheet[top * layout.STRIDE : (top + height) * layout.STRIDE]))[
             0
         ]
         bands.append(output[:, first - top : first - top + step].copy())
@@ -114,10 +122,7 @@ def _search(picture: Pixels, levels: list[Pixels], least_score: float = _LEAST_S
     sheet = np.full((height, max(tiles[0].shape[1], lefts[-1]), 3), 128, np.uint8)
     for tile, (top, left) in zip(tiles, places, strict=True):
         sheet[top : top + tile.shape[0], left : left + tile.shape[1]] = tile
-    planes = np.empty((3, *sheet.shape[:2]), np.float32)
-    for plane, tones in zip(cv2.split(sheet), planes, strict=True):
-        cv2.LUT(plane, layout.FINDER_TONES, tones)
-    output = _in_bands(planes)
+    output = _in_bands(sheet)
     found = []
     for level, tile, place in zip(levels, tiles, places, strict=True):
         top, left, rows, columns = (size // layout.STRIDE for size in (*place, *tile.shape[:2]))

@@ -197,7 +197,7 @@ class MotionDetector:
         return solid
 
     def _outline_ratios(self, mask: Pixels, labels: Pixels, count: int) -> Floats:
-        """How much sharper the outline of each labelled part of `mask` is in the picture than in the floor."""
+        """How much sharper the outline of each part of `mask` is in the picture than in the floor."""
         outline = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) & mask > 0
         parts = labels[outline]
         now, floor = (

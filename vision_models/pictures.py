@@ -20,7 +20,7 @@ _MOST_JPEG_PIXELS = 210_000_000
 _MOST_OTHER_PIXELS = 64_000_000
 # Larger photos are reduced towards this, since a die needs only 40 pixels. One of 12 megapixels is halved.
 _WORKING_PIXELS = 2_800_000
-_STRIP = 128  # rows
+_JPEG_REDUCTIONS = (cv2.IMREAD_REDUCED_COLOR_2, cv2.IMREAD_REDUCED_COLOR_4, cv2.IMREAD_REDUCED_COLOR_8)
 _SHORTEST_SIDE = 16  # pixels
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 _HEIF_BRANDS = {
@@ -81,12 +81,14 @@ def _plain_colours(image: Image.Image) -> Image.Image:
     return backdrop
 
 
-def _frame(image: Image.Image) -> Pixels:
-    """Strip by strip, because copying a whole picture out of Pillow holds it three times over."""
-    frame = np.empty((image.height, image.width, 3), np.uint8)
-    for top in range(0, image.height, _STRIP):
-        strip = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
-        frame[top : top + _STRIP] = cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR)
+def _reduced_jpeg(image: Image.Image, data: bytes, excess: float) -> Pixels:
+    """Pillow would hold a phone's photo twice at four bytes a pixel, so it only looks for damage."""
+    image.draft("RGB", (1, 1))
+    image.load()
+    flags = _JPEG_REDUCTIONS[min(int(math.log2(excess)), len(_JPEG_REDUCTIONS)) - 1]
+    frame = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    if frame is None:
+        raise ValueError
     return frame
 
 
@@ -94,13 +96,16 @@ def _decode(data: bytes) -> tuple[Pixels, float]:
     with _open(data) as image:
         width, height = image.size
         excess = math.sqrt(width * height / _WORKING_PIXELS)
-        image.draft("RGB", (math.ceil(width / excess), math.ceil(height / excess)))
-        image.load()
         sideways = image.getexif().get(_ORIENTATION_TAG) in _SIDEWAYS and image.format != "TIFF"
-        ImageOps.exif_transpose(image, in_place=True)
-        plain = _plain_colours(image)
-        factor = int(math.sqrt(plain.width * plain.height / _WORKING_PIXELS))
-        frame = _frame(plain.reduce(factor) if factor > 1 else plain)
+        if excess >= 2 and image.format in ("JPEG", "MPO"):
+            frame = _reduced_jpeg(image, data, excess)
+        else:
+            image.load()
+            ImageOps.exif_transpose(image, in_place=True)
+            plain = _plain_colours(image)
+            frame = cv2.cvtColor(
+                np.asarray(plain.reduce(int(excess)) if excess >= 2 else plain), cv2.COLOR_RGB2BGR
+            )
     return frame, (height if sideways else width) / frame.shape[1]
 
 

@@ -1,12 +1,11 @@
 """Turns frames into throws. A throw is the explained difference between two states of the tray."""
 
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
 from .arrays import Pixels
-from .explanation import Explanation, Rolling, explain
+from .explanation import explain
 from .pictures import encode_jpeg
 from .reader import Reader
 from .seen import SeenDie, Throw
@@ -22,7 +21,6 @@ _PHANTOM_SECONDS = 0.5  # with no sure die among them: a knuckle that looks like
 _HELD_SECONDS = (
     3.0  # a die that stayed this long at a hand before it was clear of it may never have been thrown
 )
-_THROWS_REMEMBERED = 24
 _SMALLEST_AREA = 32  # pixels either way
 _PICTURE_SIDE = 480  # pixels
 _PICTURE_MARGIN = 1.0  # die edges around the thrown dice
@@ -60,7 +58,6 @@ class Tracker:
         self._window = (0, 0, 0, 0)
         self._tray: Tray | None = None
         self._time = 0.0
-        self._habit: deque[int] = deque(maxlen=_THROWS_REMEMBERED)  # how many dice each had
 
     def feed(self, frame: Pixels, time: float) -> Throw | None:
         """Take the next frame, shot `time` seconds after any fixed moment."""
@@ -75,19 +72,10 @@ class Tracker:
         if tray.motion.dark:
             self.dice = ()
             return None
-        if tray.is_busy or tray.motion.has_news:
-            tray.observe(view, time)
-        else:
-            tray.rest(view, time)
-        explanation = self._explain(tray) if tray.arrived and not self._must_wait(tray) else Explanation()
+        tray.update(view, time)
+        throw = self._throw(tray, frame) if tray.arrived and not self._must_wait(tray) else None
         self.dice = self._seen(tray.lying)
-        if not explanation.thrown:
-            return None
-        self._habit.append(len(explanation.thrown))
-        dice = self._seen(explanation.thrown, explanation.doubtful)
-        lying = self._seen(die for die in tray.lying if die not in explanation.thrown)
-        turned = self._seen(new for new, old in explanation.moved.items() if new.face != old.face)
-        return Throw(time, dice, _close_up(frame, dice + turned), lying, turned)
+        return throw
 
     def _tray_window(self, frame: Pixels) -> tuple[int, int, int, int]:
         height, width = frame.shape[:2]
@@ -106,7 +94,7 @@ class Tracker:
         waited = self._time - max(die.since for die in arrived)
         if not all(die.in_sight for die in arrived):
             return waited < _HAND_SECONDS and len(arrived) < len(tray.left)
-        if tray.something_rolls or any(map(tray.wants_another_reading, tray.new)):
+        if tray.something_rolls or any(die.wants_another_reading for die in arrived):
             return waited < _SPINNING_SECONDS
         if waited < _PHANTOM_SECONDS and not any(die.verdict.sure for die in arrived):
             return True
@@ -115,25 +103,27 @@ class Tracker:
     def _hand_may_hide_dice(self, tray: Tray) -> bool:
         """A hand that came after the dice hides none of them, and nor does any once all are back."""
         arrived = tray.arrived
-        if tray.at_hand:
+        if tray.has_dice_at_hand:
             return True
         if tray.hand_since is None or tray.hand_since >= max(die.since for die in arrived):
             return False
-        return len(arrived) < len(tray.left) if tray.left else tray.motion.hand_could_hide(tray.edge)
+        return len(arrived) < len(tray.left) if tray.left else tray.motion.hand_could_hide(tray.search.edge)
 
-    def _explain(self, tray: Tray) -> Explanation:
-        is_cut_short = tray.something_rolls or bool(tray.at_hand)
-        rolling = None if tray.rolling_since is None else Rolling(tray.rolling_since, tray.paths, self._habit)
-        explanation = explain(tray.left, tray.arrived, rolling, alone=not tray.lying)
-        tray.accept(explanation.moved, thrown=bool(explanation.thrown))
-        doubtful = [
-            die
-            for die in explanation.thrown
-            if is_cut_short
-            or die in explanation.doubtful
-            or (die.examined_at or 0) - die.since > _HELD_SECONDS
-        ]
-        return replace(explanation, doubtful=doubtful)
+    def _throw(self, tray: Tray, frame: Pixels) -> Throw | None:
+        """Explain the dice that have arrived, and report those that were thrown, if any were."""
+        is_cut_short = tray.something_rolls or tray.has_dice_at_hand
+        story = explain(tray.left, tray.arrived, tray.rolling, alone=not tray.lying)
+        tray.accept(story.moved, len(story.thrown))
+        if not story.thrown:
+            return None
+        was_held = [die for die in story.thrown if (die.examined_at or 0) - die.since > _HELD_SECONDS]
+        dice = self._seen(story.thrown, story.thrown if is_cut_short else story.doubtful + was_held)
+        turned = self._seen(new for new, old in story.moved.items() if new.face != old.face)
+        lost = tuple(
+            SeenDie(die.die, die.face, False, 0, die.box, die.dark) for die in self._seen(story.lost)
+        )
+        lying = self._seen(die for die in tray.lying if die not in story.thrown)
+        return Throw(self._time, dice + lost, _close_up(frame, dice + turned), lying, turned)
 
     def _seen(self, dice: Iterable[Track], doubtful: Iterable[Track] = ()) -> tuple[SeenDie, ...]:
         """From left to right, in the frame's pixels."""

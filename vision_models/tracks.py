@@ -11,7 +11,16 @@ from .finder import Spot
 from .identifier import Detection
 from .seen import SeenDie
 
-FAIR_SCORE = 0.55  # of the finder; hands and shadows seldom reach it
+# Scores of the finder. Fingertips seldom reach the first, and hardly ever the second.
+FAIR_SCORE, CLEAR_SCORE = 0.55, 0.8
+_SOME_SCORE = 0.35
+SAME_PLACE, _SAME_ANGLE = 0.2, math.radians(10)  # die edges and radians; a thrown die almost never lands so
+_SAME_SIZE = 0.15  # as a logarithm
+_JITTER = 0.12  # die edges by which the finder wavers
+_MOST_CREEP = 0.25  # die edges, of a die that counts as still
+_SETTLE_SECONDS = 0.19  # a die about to tip over pauses for less; at 10 frames a second this is three frames
+_DOUBT_SECONDS = 0.32  # an unsure die is read again for this long, in case it was still rocking
+_SHADED_SECONDS = 0.6  # the wait for a die beside a large shadow, which may be a hand of the floor's hue
 _PATCH = 20  # pixels along the remembered picture
 _PATCH_SPAN = 1.2  # die edges along it, so that the outline of a blank face counts
 _SEARCH = 3  # of those pixels either way; a best fit on the border of that has moved too far
@@ -71,6 +80,7 @@ class Track:
             self.spot = self.spot.shifted(jump)
             creep = self._creep(view)
         self.in_sight = creep is not None
+        self.was_hidden |= creep is None
         if creep is not None:
             self.spot, self.drift = self.spot.shifted(creep), self.drift + creep
             self.seen_at, self.bare_at, self.emptied_at = time, None, None
@@ -88,12 +98,25 @@ class Track:
         """Take the identifier's word for exactly where it lies, and add a reading of its face."""
         self.detection, self.spot = detection, detection.spot
         self.patch = Track.begin(view, self.spot, self.since).patch
-        self.readings.append(reading)
+        self.readings = [*self.readings, reading] if self.was_free else [reading]
 
-    @property
-    def is_likely_die(self) -> bool:
-        """Going by the finder and the floor, before the identifier has seen it."""
-        return self.spot.score > FAIR_SCORE or self.solid
+    def carry_on_from(self, vanished: list["Track"]) -> None:
+        """A die that rocks to a stop, or that a shadow crosses, changes its picture and keeps its place."""
+        for old in vanished:
+            drift = old.drift + self.spot.point - old.spot.point
+            is_near = old.spot.distance(self.spot) < _JITTER and abs(drift) < _MOST_CREEP * self.spot.edge
+            if is_near and old.lies_like(self) and old.examined_at is None:
+                self.since, self.drift = old.since, drift
+                vanished.remove(old)
+                return
+
+    def lies_like(self, other: "Track") -> bool:
+        return self.spot.distance(other.spot) < SAME_PLACE and self.spot.twist(other.spot) < _SAME_ANGLE
+
+    def is_glimpse_of(self, die: "Track") -> bool:
+        """Whether this is a die in its old place, so shaded or covered that only the finder knows it."""
+        is_alike = self.spot.score > FAIR_SCORE and abs(math.log(self.spot.edge / die.spot.edge)) < _SAME_SIZE
+        return self.in_sight and self.shaded and is_alike and self.lies_like(die)
 
     def looks_like(self, other: "Track") -> bool:
         """Whether two dice could be one, by their kind and colour, whatever faces they show."""
@@ -103,6 +126,41 @@ class Track:
         one, two = (np.median(track.patch[4:-4, 4:-4], (0, 1)) + _BLACK_LEVELS for track in (self, other))
         is_lighter = mine.dark != theirs.dark and abs(math.log(one.sum() / two.sum())) > _OTHER_LIGHTNESS
         return not is_lighter and bool(np.abs(one / one.sum() - two / two.sum()).sum() < _OTHER_HUE)
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether it is a die, or may yet turn out to be one."""
+        return bool(self.readings) or self.examined_at is None
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is likely to be a die that has not yet settled, with no hand near."""
+        is_likely = self.spot.score > FAIR_SCORE or self.solid
+        return self.examined_at is None and is_likely and not (self.shaded or self.held)
+
+    @property
+    def may_be_a_free_die(self) -> bool:
+        return bool(self.readings) or (self.is_pending and self.spot.score > _SOME_SCORE and not self.held)
+
+    @property
+    def has_crept_away(self) -> bool:
+        return not self.readings and abs(self.drift) > _MOST_CREEP * self.spot.edge
+
+    @property
+    def has_settled(self) -> bool:
+        return self.in_sight and self.seen_at - self.since >= (
+            _SHADED_SECONDS if self.shaded else _SETTLE_SECONDS
+        )
+
+    @property
+    def waits_at_hand(self) -> bool:
+        is_still_die = self.is_pending and self.spot.score > FAIR_SCORE and self.seen_at > self.since
+        return not self.was_free and (bool(self.readings) or is_still_die)
+
+    @property
+    def wants_another_reading(self) -> bool:
+        is_young = self.examined_at is not None and self.examined_at - self.since < _DOUBT_SECONDS
+        return self.in_sight and bool(self.readings) and is_young and not self.verdict.sure
 
     @property
     def verdict(self) -> SeenDie:

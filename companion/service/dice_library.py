@@ -135,6 +135,7 @@ class DiceLibrary:
     @contextmanager
     def _working(self) -> Iterator[None]:
         with self._lock:
+            return_freed_memory()  # to make room for a photo
             try:
                 yield
             except PictureError as error:

@@ -1,4 +1,4 @@
-"""Keeps teaching from spoiling a game's dice: their names as people type them, and the wrong die in a photo."""
+"""Keeps teaching from spoiling a game's dice, by a name as people type it or the wrong die in a photo."""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def game_face(die: Die, name: str) -> str | None:
 
 
 class WrongDieCheck:
-    """Knows the dice that are thrown in the same games as one die. An example of those would make both unsure."""
+    """Knows the other dice in one die's games. An example of those would make both kinds unsure."""
 
     def __init__(self, name: str, readers: ReaderCache) -> None:
         games = [game for game in GAMES.values() if any(die.name == name for die in game.dice)]
@@ -42,7 +42,8 @@ class WrongDieCheck:
         seen = self._reader.read_example(example)
         if seen.sure and seen.face != "blank":
             other = self._others[seen.die]
-            return f"That is {other.face_name(seen.face)} on the {other.title} die, not the {self._die.title} die."
+            face = other.face_name(seen.face)
+            return f"That is {face} on the {other.title} die, not the {self._die.title} die."
         if self._is_odd_in_shade(seen, [self._reader.read_example(each) for each in siblings]):
             found, usual = ("dark", "light") if seen.dark else ("light", "dark")
             return f"That die is {found}, and the {self._die.title} die is {usual}."

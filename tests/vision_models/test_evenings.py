@@ -1,4 +1,4 @@
-"""Runs of throws by the demo's hand, which gathers dice one by one, covers others and shakes over the tray."""
+"""Runs of throws by the demo's hand, which gathers dice, covers others and shakes over the tray."""
 
 import random
 

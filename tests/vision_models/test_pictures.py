@@ -120,3 +120,18 @@ def test_an_enormous_file_is_refused_without_being_read(tmp_path):
 @pytest.mark.parametrize(("longest", "shape"), [(320, (240, 320, 3)), (2000, (480, 640, 3))])
 def test_a_jpeg_is_reduced_but_never_enlarged(clean, longest, shape):
     assert decode_picture(encode_jpeg(clean, longest)).shape == shape
+
+
+@pytest.mark.parametrize("orientation", [1, 3, 6, 8])
+def test_a_phones_photo_of_twelve_megapixels_comes_back_upright_and_halved(orientation):
+    upright = Image.new("RGB", (3024, 4032), "black")
+    upright.paste("red", (0, 0, 1000, 1000))
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    stored = upright.rotate({1: 0, 3: 180, 6: 90, 8: 270}[orientation], expand=True)
+    data = saved(stored, "JPEG", exif=exif)
+    frame = decode_picture(data)
+    assert frame.shape == (2016, 1512, 3)
+    assert tuple(frame[100, 100]) == pytest.approx((0, 0, 255), abs=4)
+    with pytest.raises(PictureError, match="cut short"):
+        decode_picture(data[: len(data) // 2])

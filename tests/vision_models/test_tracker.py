@@ -301,3 +301,24 @@ def test_a_hand_that_rests_at_the_rim_does_not_hold_up_a_throw_whose_dice_are_al
     film.throw(die("2", 480, 130), hand=(130, 560))
     film.wait(0.4, hand=(130, 560))
     assert film.reported == ["2"]
+
+
+def test_a_die_that_jumps_out_of_the_tray_makes_the_throw_a_question():
+    dice = [die("1", 200, 200), die("3", 400, 300)]
+    film = Film(list(dice))
+    for taken in dice:
+        film.pick_up(taken)
+    film.throw(stays := die("5", 400, 130), die("2", 760, 330))
+    film.lying = [stays]
+    film.wait()
+    assert [[d.sure for d in throw.dice] for throw in film.throws] == [[True, False]]
+
+
+def test_a_die_that_is_kept_in_the_hand_makes_no_question():
+    dice = [die("1", 200, 200), die("3", 400, 300)]
+    film = Film(list(dice))
+    for taken in dice:
+        film.pick_up(taken)
+    film.throw(die("5", 400, 130))
+    film.wait()
+    assert film.reported == ["5"]

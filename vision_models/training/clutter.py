@@ -228,6 +228,8 @@ _THINGS: dict[Callable[[Chance, Floats, Floats, float], None], float] = {
     lookalikes.chequers: 0.7,
     lookalikes.dust: 0.5,
     lookalikes.polyhedron: 0.8,
+    lookalikes.long_die: 0.4,
+    lookalikes.flowers: 0.8,
     lookalikes.cup: 0.3,
     band: 1,
     print_work: 0.6,

@@ -157,7 +157,7 @@ def plain_shape(chance: Chance) -> Floats:
 
 def pips(chance: Chance, *, wide: bool = False) -> list[Floats]:
     """The sides 1 to 6 of an ordinary die. `wide` puts the pips near the edge, as on most dominoes."""
-    spread = chance.uniform(0.27, 0.33) if wide else chance.uniform(0.18, 0.31)
+    spread = chance.uniform(0.27, 0.33) if wide else chance.uniform(0.165, 0.31)
     radius = min(chance.uniform(0.065, 0.14), spread * chance.choice((0.49, 0.49, 0.54)))
     ace = radius * (chance.uniform(1.2, 2.1) if chance.odds(0.3) else 1)
     narrow = chance.uniform(0.68, 1) if chance.odds(0.35) else 1

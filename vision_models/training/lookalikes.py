@@ -58,11 +58,11 @@ def dominoes(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     size, along = len(canvas), _heading(chance)
     body = chance.choice(
         (chance.colour((0, 0.25), (0.7, 1)),) * 2
-        + (chance.colour((0, 0.4), (0.03, 0.2)), chance.colour((0.4, 1)))
+        + (chance.colour((0, 0.4), (0.03, 0.2)), chance.colour((0.3, 1), (0.4, 1)))
     )
     ink, sides = _contrasting(chance, body), face_marks.pips(chance, wide=chance.odds(0.6))
     printed, corner = chance.odds(0.35), edge * chance.uniform(0.04, 0.2)
-    length, bar = chance.uniform(0.95, 1.15), (chance.uniform(0.34, 0.47), chance.uniform(0.012, 0.045))
+    length, bar = chance.uniform(0.95, 1.15), (chance.uniform(0.34, 0.47), chance.uniform(0.012, 0.06))
     bar_ink = ink if chance.odds(0.8) else body * 0.5
     first = at if chance.odds(0.85) else at - along * edge * length / 2
     for link in range(chance.choice((1, 1, 2, 3, 4))):
@@ -93,7 +93,7 @@ def suit_card(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     mask = fill(len(canvas), rounded(at, along * height, across * width, width * chance.uniform(0.05, 0.2)))
     lay(chance, canvas, chance.colour((0, 0.12), (0.7, 1)), mask, edge * 0.02)
     ink, sign = chance.colour((0.3, 1), (0, 0.85)), face_marks.plain_shape(chance)
-    rows, columns = chance.randint(1, 3), chance.choice((1, 1, 2))
+    rows, columns = chance.randint(1, 3), chance.choice((1, 1, 1, 1, 2))
     for row, column in itertools.product(range(rows), range(columns)):
         place = along * height * 0.58 * (row - (rows - 1) / 2) + across * width * (column - (columns - 1) / 2)
         stamp(canvas, sign, at + place, width * 1.5 / columns, ink, across)
@@ -164,14 +164,67 @@ def polyhedron(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
         )
 
 
-def cup(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
-    """A round cup or bowl seen from above, whose floor is a little wider than a die of `edge` pixels."""
+def long_die(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
+    """A stick or a lozenge with a numeral, as some four-sided dice are."""
+    along, body = _heading(chance), chance.colour(value=(0.2, 1))
+    length = edge * chance.uniform(0.68, 1.1)
+    middle = at + along * (length - edge / 2) * chance.choice((0, 1, 1))
+    mask = fill(
+        len(canvas),
+        rounded(middle, along * length, _across(along) * edge / 2, edge * chance.uniform(0.15, 0.5)),
+    )
+    lay(chance, canvas, body * (0.5 + 0.5 * cv2.blur(mask, (5, 5)))[..., None], mask, edge * 0.2)
+    stamp(
+        canvas,
+        face_marks.numeral(chance),
+        at,
+        edge * chance.uniform(0.5, 0.9),
+        _contrasting(chance, body),
+        _across(along),
+    )
+
+
+def flowers(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
+    """A printed cloth or plate: blots with dark hearts and outlines, among leaves."""
+    size, palette = len(canvas), [chance.colour() for _ in range(3)] + [chance.colour(value=(0, 0.2))]
+    blend(
+        canvas,
+        palette[3],
+        np.clip(1.5 - np.abs(chance.noise(size, 4, edge / 24)) * 5, 0, 1) * chance.random(),
+    )
+    angles = np.linspace(0, math.tau, 24, endpoint=False)
+    for number in range(chance.randint(3, 9), -1, -1):
+        place, radius = (
+            at + chance.heading(edge * chance.uniform(0.7, 2) * (number > 0)),
+            edge * chance.uniform(0.3, 0.7),
+        )
+        for paint in chance.sample(palette, chance.randint(1, 2)):
+            petals = 1 + chance.uniform(0.08, 0.3) * np.sin(
+                angles * chance.choice((2, 3, 5, 6)) + chance.random() * 6
+            )
+            blend(
+                canvas,
+                paint,
+                fill(
+                    size, place + np.stack([np.cos(angles), np.sin(angles)], 1) * (radius * petals)[:, None]
+                ),
+            )
+            radius *= chance.uniform(0.2, 0.5)
+
+
+def cup(chance: Chance, canvas: Floats, at: Floats, edge: float, like: Floats | None = None) -> None:
+    """A round cup or bowl seen from above, a little wider than a die. `like` asks for a floor that hides it."""
     steps = np.arange(len(canvas), dtype=np.float32)
-    radius = np.hypot(steps - at[0], steps[:, None] - at[1]) / (edge * chance.uniform(0.72, 1.5))
-    knots = np.cumsum([0, 0.8, *(chance.scale(0.02, 0.3) for _ in range(12))])
-    tones = [chance.scale(0.12, 1)]
-    for _ in knots[1:]:
-        tones.append(min(1.3, tones[-1] * chance.uniform(0.75, 1.55)))
+    radius = np.hypot(steps - at[0], steps[:, None] - at[1]) / (edge * chance.uniform(0.68, 1.2))
+    knots = np.cumsum([0, 0.7, *(chance.scale(0.02, 0.25) for _ in range(14))])
     colour = chance.colour((0, 0.2), (0.4, 0.9)) if chance.odds(0.6) else chance.colour()
+    floor = (
+        chance.scale(0.12, 1)
+        if like is None
+        else brightness(like) / brightness(colour) * chance.uniform(0.8, 1.8)
+    )
+    tones = [floor, floor]
+    for _ in knots[2:]:
+        tones.append(min(max(1.3, floor), tones[-1] * chance.uniform(0.85, 1.7)))
     shade = np.interp(radius, knots, tones).astype(np.float32) * (1 + 0.05 * chance.noise(len(canvas), 4))
     blend(canvas, colour * shade[..., None], np.clip((knots[-1] - radius) * edge, 0, 1).astype(np.float32))

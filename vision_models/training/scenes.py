@@ -18,6 +18,7 @@ SCENE = 128  # pixels along a finder's scene
 MOST_DICE = 10  # in a scene
 PATCH = 64  # pixels along an identifier's patch, which leaves room to shift and turn the crop
 PATCH_EDGE = 32  # pixels along the die in it
+_CUP_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,24 @@ def _any_side(chance: Chance, die: InventedDie) -> int:
     return die.blank if die.blank is not None and chance.odds(0.35) else chance.randrange(6)
 
 
+def _add_cup(chance: Chance, canvas: Floats, die: InventedDie, at: Floats, edge: float) -> None:
+    like = die.body if die.dark and chance.odds(0.7) else None
+    lookalikes.cup(chance, canvas, at + chance.heading(edge * chance.uniform(0, 0.2)), edge, like)
+
+
+def _die_in_a_holder(chance: Chance, canvas: Floats, die: InventedDie) -> None:
+    """A cup or a tray of the size of a die, which the real die in it makes look like one."""
+    middle = np.full(2, PATCH / 2, np.float32)
+    if in_cup := chance.odds(0.65):
+        edge = PATCH_EDGE * chance.uniform(0.42, 0.56)
+        _add_cup(chance, canvas, die, middle, edge)
+    else:
+        edge = PATCH_EDGE * chance.uniform(0.1, 0.35)
+        clutter.far_tray(chance, canvas, middle, PATCH_EDGE)
+    at, flat = middle + chance.heading(chance.uniform(0, 2 if in_cup else 6)), chance.heading(0.05)
+    draw_dice(chance, canvas, [Placed(die, chance.randrange(6), at, edge, chance.uniform(0, 2), flat)], flat)
+
+
 def diceless(chance: Chance, size: int, photos: Sequence[Pixels]) -> Pixels:
     """A table with things on it, and no die."""
     canvas = clutter.floor(chance, size, photos)
@@ -162,8 +181,8 @@ def die_patch(
     """A patch with one side of `die` upright in its middle, and the lean of that side."""
     canvas = clutter.floor(chance, PATCH, photos, die.body if chance.odds(0.3) else None)
     middle = np.full(2, PATCH / 2, np.float32)
-    if chance.odds(0.06):
-        lookalikes.cup(chance, canvas, middle + chance.heading(chance.uniform(0, 8)), PATCH_EDGE)
+    if chance.odds(_CUP_SHARE):
+        _add_cup(chance, canvas, die, middle, PATCH_EDGE)
     elif chance.odds(0.1):
         clutter.tray(chance, canvas, middle + chance.heading(PATCH_EDGE * 0.9), PATCH_EDGE)
     elif chance.odds(0.14):
@@ -221,7 +240,9 @@ def phantom_patch(chance: Chance, dice: Sequence[InventedDie], photos: Sequence[
     canvas = clutter.floor(chance, PATCH, photos)
     middle = np.full(2, PATCH / 2, np.float32)
     kind, lean, die = chance.random(), chance.heading(_view(chance)), chance.choice(dice)
-    if kind < 0.68:
+    if kind < _CUP_SHARE:
+        _die_in_a_holder(chance, canvas, die)
+    elif kind < 0.7:
         for _ in range(chance.choice((1, 1, 1, 2))):
             clutter.add_thing(chance, canvas, middle + chance.heading(2), PATCH_EDGE * _proportion(chance))
     elif kind < 0.85:
@@ -254,8 +275,8 @@ def _close_ups(
         canvas = clutter.floor(chance, size, photos, die.body if chance.odds(0.4) else None)
         edge, lean = size * chance.uniform(0.38, 0.8), chance.heading(_view(chance) % 0.62)
         at = size / 2 + lean * edge / 2 + chance.heading(size * chance.uniform(0, 0.15))
-        if chance.odds(0.25):
-            lookalikes.cup(chance, canvas, at + chance.heading(edge * chance.uniform(0, 0.25)), edge)
+        if chance.odds(3 * _CUP_SHARE):
+            _add_cup(chance, canvas, die, at, edge)
         placed = Placed(die, _any_side(chance, die), at, edge, chance.uniform(0, math.tau), lean)
         draw_dice(chance, canvas, [placed], lean)
         tile = framed(photograph(chance, canvas, 1.3))
@@ -292,8 +313,8 @@ def scene(chance: Chance, stock: Sequence[InventedDie], photos: Sequence[Pixels]
             )
             die = chance.choice(kinds)
             dice.append(Placed(die, _any_side(chance, die), at, size, angle, own))
-    if dice and chance.odds(0.05):
-        lookalikes.cup(chance, canvas, dice[0].at + chance.heading(edge * chance.uniform(0, 0.25)), edge)
+    if dice and chance.odds(_CUP_SHARE):
+        _add_cup(chance, canvas, dice[0].die, dice[0].at, edge)
     draw_dice(chance, canvas, dice, lean)
     if len(dice) == 1 and chance.odds(0.3):
         _cut_off(chance, canvas, dice[0].at, edge)
