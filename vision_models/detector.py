@@ -103,7 +103,10 @@ class Detector:
             detections = self._distinct(detections + again)
         return self._alike_in_size(detections)
 
-    def decide(self, detection: Detection, company: Sequence[Detection], picture: Pixels) -> SeenDie:
+    def decide(
+        self, detection: Detection, company: Sequence[Detection], picture: Pixels, *, has_come: bool = False
+    ) -> SeenDie:
+        """`has_come` says that it rolled to its place, which is the evidence of a die that a blank lacks."""
         die, face, confidence = PIPS, str(detection.pips[0]), detection.pips[1]
         sure = self._pips and confidence >= _SURE_PIPS
         certain = detection.die_chance >= (
@@ -114,10 +117,10 @@ class Detector:
             could_be_pips = sure and not match.like_pips
             die, face, sure = match.die, match.face, match.margin >= 0 and not could_be_pips
             confidence = 1 / (1 + (1 / _SURE_PIPS - 1) * math.exp(-match.margin / _MARGIN_SCALE))
-            certain = certain or (detection.die_chance >= _LIKELY_DIE and not match.blank)
+            certain = certain or (detection.die_chance >= _LIKELY_DIE and (has_come or not match.blank))
         others = [other for other in company if other is not detection]
         plain = certain and detection.spot.edge >= _SMALLEST_SURE and _is_whole(detection.spot, picture)
-        plain = plain and not detection.obstructed and len(others) < MOST_DICE
+        plain = plain and detection.spot.score > 0 and not detection.obstructed and len(others) < MOST_DICE
         if not sure or not plain or is_cocked(detection, others, picture.shape[1], picture.shape[0]):
             sure, confidence = False, confidence if confidence < _SURE_PIPS else confidence / 2
         return seen_die(detection, die, face, sure, confidence)

@@ -27,6 +27,8 @@ _TOO_ALIKE = 0.9  # two faces this alike leave no room for a lead
 # because examples taken in one sitting are more alike than the evening's throws will be.
 _SLACK = 0.09
 _LOWEST_BAR, _HIGHEST_BAR = 0.78, 0.89
+# A small die lacks the detail of its examples, so it is less like all of them. It still needs its lead.
+_SMALL_EDGES, _SMALL_SLACK = (20, 40), 0.08  # pixels, between which this falls to nothing
 _UNTRIED_BAR = 0.84  # for a die with one example of each face
 _ONE_FACE = 0.75  # two dice in one picture that are less alike show different faces
 _EXAMPLES_REMEMBERED = 512
@@ -85,7 +87,7 @@ class _Face:
     def could_rival(self, view: _View) -> bool:
         """Whether perfect agreement in the pixels would bring this face near to a sure one."""
         cosine = max(map(view.cosine, self.examples))
-        return cosine + (1 - cosine) * _PIXEL_SHARE > _LOWEST_BAR - _LEAST_LEAD
+        return cosine + (1 - cosine) * _PIXEL_SHARE > _LOWEST_BAR - _SMALL_SLACK - _LEAST_LEAD
 
     def is_too_like(self, other: "_Face") -> bool:
         pairs = itertools.product(self.examples, other.examples)
@@ -186,7 +188,8 @@ class Gallery:
         ranked = [(_likeness(face.examples, view), face) for face in (contenders[0], *rivals)]
         likeness, best = max(ranked, key=lambda pair: pair[0])
         lead = likeness - max((other for other, face in ranked if face.label != best.label), default=0)
-        margin = min(likeness - best.bar, lead - _LEAST_LEAD)
+        allowance = float(np.interp(detection.spot.edge, _SMALL_EDGES, (_SMALL_SLACK, 0)))
+        margin = min(likeness - best.bar + allowance, lead - _LEAST_LEAD)
         like_pips = any(example.like_pips for example in best.examples)
         return Match(best.die, best.name, margin, like_pips, view.pattern.blank)
 

@@ -20,6 +20,7 @@ _SIZES_KEPT = 9
 _SEARCH_SIZE = 0.85  # of the usual die, so that the finder's range holds smaller ones too
 _DICE_ACROSS = 12  # the picture's shorter side, as a guess until a die has been seen
 _LARGEST_DIE = 4  # times that guess; a hand or the tray itself is larger
+_SHADOW_REACH = 1.5  # die edges
 _CLOSER_REACH = 2  # die edges around a thing that the first look did not explain
 
 
@@ -61,6 +62,8 @@ class Search:
         """The die where something new lies still. Failing that, anything solid of a die's size there."""
         spot = replace(new.spot, score=max(new.spot.score, FAIR_SCORE))
         found = self.detector.dice_at(view, [spot])
+        if found and self._is_a_shadow(found[0], new, dice):
+            return None
         if found and (self._is_to_scale(found[0].spot) or new.spot.score > FAIR_SCORE):
             return found[0]
         if new.shaded:
@@ -69,6 +72,12 @@ class Search:
         if (new.solid and new.spot.score > FAIR_SCORE) or any(spot.distance(thing) < 1 for thing in things):
             return self._look_closer(view, spot)
         return None
+
+    def _is_a_shadow(self, found: Detection, new: Track, dice: Sequence[Spot]) -> bool:
+        """The shadow of a die is square too, and passes for a blank."""
+        is_beside = any(found.spot.distance(die) < _SHADOW_REACH for die in dice)
+        is_weak = new.spot.score < FAIR_SCORE and not found.like_pips
+        return is_beside and is_weak and not self._motion.is_solid(found.spot)
 
     def _look_closer(self, view: Pixels, spot: Spot) -> Detection:
         """Try every size, and a mirror. What is still no die keeps a score of 0, and so is never sure."""

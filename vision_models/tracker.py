@@ -98,7 +98,8 @@ class Tracker:
             return waited < _SPINNING_SECONDS
         if waited < _PHANTOM_SECONDS and not any(die.verdict.sure for die in arrived):
             return True
-        return waited < _HAND_SECONDS and self._hand_may_hide_dice(tray)
+        is_short = len(arrived) < min(len(tray.left), tray.rolling.most_at_once)
+        return waited < _HAND_SECONDS and (self._hand_may_hide_dice(tray) or (is_short and self.moving))
 
     def _hand_may_hide_dice(self, tray: Tray) -> bool:
         """A hand that came after the dice hides none of them, and nor does any once all are back."""

@@ -13,6 +13,8 @@ from .tracks import CLEAR_SCORE, FAIR_SCORE, SAME_PLACE, Track
 
 _QUIET_SECONDS = 0.3  # after which the whole picture is searched once
 _FORGET_SECONDS = 30.0  # after a die was seen to be taken
+_BARE_SECONDS = 0.3  # for which the old place of a nudged die may show before the die does
+_ROLL_SECONDS = 0.45  # from the last sight of a rolling die to its rest
 _NUDGE = 2.0  # die edges that a die may be pushed, unseen, under a finger
 # Shares of the ring around a thing.
 _SHADED, _HELD = 0.3, 0.15
@@ -206,6 +208,8 @@ class Tray:
             return
         if motion.share(motion.hand, die.spot) > _MOSTLY:
             die.covered_at = self._time
+        if any(new.in_sight and new.may_be_a_free_die and new.lies_like(die) for new in self._new):
+            return  # in shadow, a pale die has the colour of a darker floor
         is_plain = motion.share(motion.cover, die.spot) < _HARDLY
         if die.bare_at is None and (is_plain or motion.is_shaded_floor(die.spot)):
             die.bare_at = self._time
@@ -219,9 +223,9 @@ class Tray:
             new.examined_at, company = self._time, self._company(new)
             detection = self.search.detect(self._view, new, [other.spot for other in company])
             if detection and not any(detection.spot.overlaps(other.spot) for other in company):
-                new.read_as(
-                    self._view, detection, self.search.detector.decide(detection, company, self._view)
-                )
+                has_come = new.since <= self.rolling.last_at + _ROLL_SECONDS or new.in_the_open
+                reading = self.search.detector.decide(detection, company, self._view, has_come=has_come)
+                new.read_as(self._view, detection, reading)
         new.was_free |= bool(new.readings) and not new.held
         if new.readings and new.was_free and not new.wants_another_reading:
             self._recognise(new)
@@ -243,16 +247,17 @@ class Tray:
         self._known.append(new)
 
     def _is_same_die(self, old: Track, new: Track) -> bool:
-        if self._was_taken(old):
+        if self._was_taken(old) and new.in_the_open:
             return False
         distance, has_rolled = old.spot.distance(new.spot), self.rolling.last_at >= old.seen_at
         if distance < SAME_PLACE and not has_rolled and not (old.verdict.sure and new.verdict.sure):
             return True
-        is_nudged = distance < _NUDGE and not has_rolled and old.emptied_at is None
+        was_bare = old.bare_at is not None and old.bare_at < new.since - _BARE_SECONDS
+        is_nudged = distance < _NUDGE and not (has_rolled or was_bare or new.in_the_open)
         return old.face == new.face and (old.lies_like(new) or is_nudged)
 
     def _was_taken(self, die: Track) -> bool:
-        """After that, a die in the very same place is a new one."""
+        """After that, a die that comes by itself to the very same place is a new one."""
         return die.emptied_at is not None and die.emptied_at < self.rolling.last_at
 
     def _hand_is_over(self, die: Track) -> bool:

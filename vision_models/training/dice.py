@@ -11,6 +11,8 @@ from . import face_marks
 from .chance import Chance, blend, brightness
 from .face_marks import SIDE
 
+_PLAIN_SHARE = 0.25
+
 
 @dataclass(frozen=True)
 class InventedDie:
@@ -85,9 +87,29 @@ def _halo(chance: Chance, mark: Floats) -> Floats:
     return halo
 
 
+def _plain_die(chance: Chance, body: Floats, *, pips: bool, dark: bool) -> InventedDie:
+    """Matt, flat and square, with printed marks. Only its sides and its shadow tell it from a card."""
+    marks = face_marks.pips(chance) if pips else face_marks.symbols(chance)
+    ink = _ink_colour(chance, body, dark, chance.odds(0.2))
+    cube = Cube.of(
+        [body + (ink - body) * mark[..., None] for mark in marks],
+        [np.zeros_like(mark) for mark in marks],
+        edge_radius=chance.uniform(0.04, 0.28),
+        corner_reach=1.75,
+        gloss=chance.uniform(0, 0.12),
+    )
+    return InventedDie(cube, pips, dark, body, _blank_side(marks), 0)
+
+
+def _blank_side(marks: list[Floats]) -> int | None:
+    return next((number for number, mark in enumerate(marks) if not mark.any()), None)
+
+
 def invent_die(chance: Chance, *, pips: bool) -> InventedDie:
     body = _body_colour(chance)
     dark = brightness(body) < chance.uniform(0.36, 0.62)
+    if chance.odds(_PLAIN_SHARE):
+        return _plain_die(chance, body, pips=pips, dark=dark)
     finishes = {"plain": 5, "marbled": 1.2, "speckled": 0.4, "wood": 0.4, "translucent": 0.5 + 1.1 * dark}
     finishes["pearl"] = 2.2 if pips else 1
     finishes["paper"] = 0.3 if pips else 1.3
@@ -138,6 +160,5 @@ def invent_die(chance: Chance, *, pips: bool) -> InventedDie:
         gloss=chance.uniform(0, 0.08) if paper else chance.scale(0.08, 1.1),
         polish=chance.scale(10, 110),
     )
-    blank = next((number for number, mark in enumerate(marks) if not mark.any()), None)
     glow = chance.uniform(0.5, 1) if chance.odds(0.6 if finish == "translucent" else 0.15) else 0
-    return InventedDie(cube, pips, dark, body, blank, glow)
+    return InventedDie(cube, pips, dark, body, _blank_side(marks), glow)
