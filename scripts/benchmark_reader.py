@@ -100,7 +100,9 @@ def main(folder: Path, films: tuple[Path, ...]) -> None:
         click.echo(f"{name}: {median * 1000:.1f} ms, {ratio:.2f} × the baseline (median of {len(seconds)})")
     for film in films:
         slow, baseline = _film_times(film, photo)
-        click.echo(f"{film.name}, 95th percentile: {slow * 1000:.1f} ms, {slow / baseline:.2f} × the baseline")
+        click.echo(
+            f"{film.name}, 95th percentile: {slow * 1000:.1f} ms, {slow / baseline:.2f} × the baseline"
+        )
     click.echo(f"quiet tray: {_quiet_share(reader, photo):.1%} of one core")
     weights = (resources.files("vision_models") / "weights").iterdir()
     click.echo(f"weights: {sum(len(file.read_bytes()) for file in weights) / 1e6:.1f} MB")

@@ -45,15 +45,23 @@ def reader_for_film(film: Path) -> Reader:
     teacher, dice = Reader(), []
     for die in sorted(film.glob("teach/*")):
         photos = sorted(die.glob("*/*.jpg"))
-        examples = [each for photo in photos for each in teacher.examples(load_picture(photo)[0], photo.parent.name)]
-        dice += [DiceSet(die.name, tuple(examples)), *([printed_dice(die.name)] if die.name in PRINTED_DICE else [])]
+        examples = [
+            each for photo in photos for each in teacher.examples(load_picture(photo)[0], photo.parent.name)
+        ]
+        dice += [
+            DiceSet(die.name, tuple(examples)),
+            *([printed_dice(die.name)] if die.name in PRINTED_DICE else []),
+        ]
     return Reader(dice, pips=not dice)
 
 
 def _verdict(row: dict[str, str], reports: Sequence[Throw]) -> str:
     """What the players meet. The table asks about an unsure die, and about a report with a die too many."""
     thrown, dice = row["faces"].split(), [die for report in reports for die in report.dice]
-    flat, sure = Counter(face for face in thrown if face != "?"), Counter(die.face for die in dice if die.sure)
+    flat, sure = (
+        Counter(face for face in thrown if face != "?"),
+        Counter(die.face for die in dice if die.sure),
+    )
     if sure <= flat:
         if sure == flat and len(dice) == len(thrown):
             return "clean"

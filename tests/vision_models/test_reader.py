@@ -19,10 +19,10 @@ from tests.vision_models.stage import (
     pip_reader,
     plain_floor,
 )
-from vision_models import DiceError, DiceSet, Example, Reader, printed_dice
+from vision_models import MOST_DICE, DiceError, DiceSet, Example, Reader, advise, printed_dice
 from vision_models.cube import Cube, Lamp
 from vision_models.demo_art import pip_cube
-from vision_models.training import clutter
+from vision_models.training import clutter, lookalikes
 from vision_models.training.chance import Chance
 
 PLACES = [(170, 150), (320, 140), (470, 160), (180, 320), (330, 330), (480, 310)]
@@ -264,3 +264,50 @@ def test_reading_imports_neither_pytorch_nor_the_training_code():
     ).stdout.split()
     assert "vision_models" in modules
     assert not {"torch", "vision_models.training"} & set(modules)
+
+
+def test_a_die_that_lies_on_two_others_makes_the_reading_unsure():
+    pile = die("2", 285, 240, angle=0), die("3", 355, 245, angle=0.1), die("5", 320, 240, angle=0.6, edge=67)
+    seen = pip_reader().read(photo(die("6", 150, 130), *pile))
+    assert faces(d for d in seen if d.sure) == "6"
+    assert len(seen) > 1
+
+
+def test_more_dice_than_the_reader_vouches_for_are_all_unsure_and_the_advice_says_so():
+    rows = [die("4", 30 + 48 * x, 30 + 48 * y, edge=30) for x in range(13) for y in range(9)]
+    crowd = photo(*rows, floor=plain_floor(0.3, 0.4, 0.2))
+    seen = pip_reader().read(crowd)
+    assert len(seen) > MOST_DICE
+    assert not any(d.sure for d in seen)
+    assert advise(crowd, seen)[0].code == "too-many"
+
+
+def test_small_taught_dice_crowded_on_wood_are_sure():
+    cube = numeral_cube("AEKRSW")
+    grain = np.repeat(np.random.default_rng(0).normal(1, 0.1, (480, 1, 1)), 640, 1).astype(np.float32)
+    crowd = [
+        Die(cube, n % 6, 240 + 33 * (n % 6), 180 + 33 * (n // 6), n % 4 * 1.6, edge=26) for n in range(24)
+    ]
+    tray = photo(*crowd, floor=plain_floor(0.25, 0.42, 0.6) * grain)
+    seen = Reader([taught("letters", cube, "AEKRSW")], pips=False).read(tray)
+    assert sorted(d.face for d in seen) == sorted("AEKRSW" * 4)
+    assert sum(not d.sure for d in seen) <= 1
+
+
+@pytest.mark.parametrize(
+    "thing", [lookalikes.dominoes, lookalikes.chequers, lookalikes.dust, lookalikes.polyhedron]
+)
+def test_dominoes_chequers_dust_and_dice_that_are_no_cubes_are_never_sure(thing):
+    chance = Chance(1)
+    for _ in range(4):
+        canvas = picture()[100:380, 180:460].copy()
+        thing(chance, canvas, np.float32((140, 140)), 50)
+        assert not any(d.sure for d in pip_reader().read(exposed(canvas)))
+
+
+def test_the_networks_run_with_their_makers_telemetry_off(tmp_path):
+    """With it on, ONNX Runtime keeps an identifier and its unsent events in the user's cache."""
+    read = "import numpy, vision_models; vision_models.Reader().read(numpy.zeros((99, 99, 3), 'uint8'))"
+    home = {"HOME": str(tmp_path), "ORT_DISABLE_TELEMETRY": "0"}
+    subprocess.run([sys.executable, "-c", read], env=home, check=True)
+    assert list(tmp_path.iterdir()) == []

@@ -8,7 +8,7 @@ import pytest
 from firmware_bridge import open_camera
 from scripts.poker_variants import make_variants
 from tests.vision_models.stage import faces, full_reader, photo_set, pip_reader
-from vision_models import DiceSet, Reader, Tracker, load_picture
+from vision_models import DiceError, DiceSet, Reader, Tracker, load_picture
 
 
 def table(file):
@@ -100,3 +100,32 @@ def test_a_real_throw_is_reported_once_sure_and_soon_also_from_every_third_frame
         delay = reported[0].time - int(rest["first_still_frame"]) / float(rest["fps"])
         print(f"\n{truth['file']}, one frame in {step}: {delay:.2f} s after rest")
         assert 0 <= delay <= 0.4
+
+
+def test_dice_that_are_tossed_and_hardly_rest_are_never_reported_in_part():
+    tracker = Tracker(pip_reader())
+    with open_camera(str(photo_set("throws-bounced") / "throws.mp4")) as camera:
+        throws = [throw for shot in iter(camera.read, None) if (throw := tracker.feed(*shot))]
+    assert [faces(throw.dice) for throw in throws] == ["3 5", "1 5", "1 2", "2 4", "1 1"]
+
+
+def test_a_dark_die_in_a_cup():
+    check(tally(photo_set("pips-cup")), 0.97, 0.75, 0.97)
+
+
+def test_coloured_dice_with_real_blanks_are_all_found():
+    total = tally(photo_set("symbols-fate"))
+    assert (total["right"], total["sure_wrong"]) == (total["dice"], 0)
+
+
+@pytest.mark.parametrize(("name", "most"), [("pips-blurred", 0), ("not-pip-dice", 0), ("no-dice", 2)])
+def test_what_is_blurred_or_no_pip_die_is_not_sure_and_wrong(name, most):
+    assert tally(photo_set(name))["sure_wrong"] <= most
+
+
+def test_a_die_that_is_no_cube_teaches_nothing():
+    photos = sorted(photo_set("teach-no-cube").glob("teach/*/*.jpg"))
+    assert len(photos) == 4
+    for file in photos:
+        with pytest.raises(DiceError, match="die"):
+            pip_reader().examples(load_picture(file)[0], file.parent.name)

@@ -108,8 +108,10 @@ def _blank_side(marks: list[Floats]) -> int | None:
 def invent_die(chance: Chance, *, pips: bool) -> InventedDie:
     body = _body_colour(chance)
     dark = brightness(body) < chance.uniform(0.36, 0.62)
-    if chance.odds(_PLAIN_SHARE):
-        return _plain_die(chance, body, pips=pips, dark=dark)
+    return (_plain_die if chance.odds(_PLAIN_SHARE) else _finished_die)(chance, body, pips=pips, dark=dark)
+
+
+def _finished_die(chance: Chance, body: Floats, *, pips: bool, dark: bool) -> InventedDie:
     finishes = {"plain": 5, "marbled": 1.2, "speckled": 0.4, "wood": 0.4, "translucent": 0.5 + 1.1 * dark}
     finishes["pearl"] = 2.2 if pips else 1
     finishes["paper"] = 0.3 if pips else 1.3

@@ -213,7 +213,7 @@ def flowers(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
 
 
 def cup(chance: Chance, canvas: Floats, at: Floats, edge: float, like: Floats | None = None) -> None:
-    """A round cup or bowl seen from above, a little wider than a die. `like` asks for a floor that hides it."""
+    """A round cup seen from above, a little wider than a die. `like` asks for a floor that hides it."""
     steps = np.arange(len(canvas), dtype=np.float32)
     radius = np.hypot(steps - at[0], steps[:, None] - at[1]) / (edge * chance.uniform(0.68, 1.2))
     knots = np.cumsum([0, 0.7, *(chance.scale(0.02, 0.25) for _ in range(14))])
