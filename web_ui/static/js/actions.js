@@ -20,10 +20,14 @@ export async function act({ game, prompt }, action) {
     if (code === "needs-confirmation") {
       const lists = { "These entries would go too:": dropped, "These would change:": changes };
       const verb = action.type === "undo" ? "Undo" : "Correct";
-      return (await ask(`${verb} an earlier entry?`, `${verb} it`, lists)) ? post(url, { ...body, confirm: true }) : null;
+      return (await ask(`${verb} an earlier entry?`, `${verb} it`, lists))
+        ? post(url, { ...body, confirm: true })
+        : null;
     }
     if (overridable) {
-      return (await ask(error.message, "The table says it’s fine")) ? post(url, { ...body, override: true }) : null;
+      return (await ask(error.message, "The table says it’s fine"))
+        ? post(url, { ...body, override: true })
+        : null;
     }
     throw error;
   }

@@ -26,7 +26,10 @@ export async function post(url, body, patienceMs = ATTEMPT_MS) {
     } catch (error) {
       if (error instanceof Refusal) throw error;
       if (attempt === attempts) {
-        throw new Refusal({ code: "offline", message: "Not saved: the table did not answer. Check the Wi-Fi." });
+        throw new Refusal({
+          code: "offline",
+          message: "Not saved: the table did not answer. Check the Wi-Fi.",
+        });
       }
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     }
@@ -37,7 +40,10 @@ async function postOnce(url, body, patienceMs) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), patienceMs);
   try {
-    const content = body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+    const content =
+      body instanceof Blob
+        ? { body }
+        : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
     const response = await fetch(url, { method: "POST", signal: giveUp.signal, ...content });
     const answer = response.status === 204 ? {} : await response.json();
     if (response.status === 401) location.assign("/");

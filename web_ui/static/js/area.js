@@ -41,7 +41,10 @@ for (const handle of frame.children) {
   handle.onkeydown = (event) => {
     if (!ARROWS[event.key]) return;
     event.preventDefault();
-    move(corner, ARROWS[event.key].map((sign, axis) => area[corner + axis] + sign * KEY_STEP));
+    move(
+      corner,
+      ARROWS[event.key].map((sign, axis) => area[corner + axis] + sign * KEY_STEP),
+    );
   };
   handle.onkeyup = ({ key }) => ARROWS[key] && save();
 }

@@ -4,7 +4,9 @@ function tell() {
   if (document.hidden) return;
   const body = JSON.stringify({ unix_ms: Date.now() });
   // A failure needs no word: the next page or wake tells it again.
-  fetch("/api/rig/clock", { method: "POST", body, headers: { "Content-Type": "application/json" } }).catch(() => {});
+  fetch("/api/rig/clock", { method: "POST", body, headers: { "Content-Type": "application/json" } }).catch(
+    () => {},
+  );
 }
 
 document.addEventListener("visibilitychange", tell);

@@ -5,7 +5,10 @@ const NOTE_SECONDS = 0.13;
 let audio;
 
 // Browsers allow sound only after a tap.
-document.addEventListener("click", () => (audio ??= new AudioContext()).resume());
+document.addEventListener("click", () => {
+  audio ??= new AudioContext();
+  audio.resume();
+});
 
 export function playCue(name) {
   if (!audio) return;

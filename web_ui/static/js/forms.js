@@ -2,7 +2,7 @@
 
 import { openKeypad } from "./keypad.js";
 
-export function valueOf(field) {
+export function fieldValue(field) {
   if (field.type === "checkbox") return field.checked;
   return "number" in field.dataset ? Number(field.value) : field.value;
 }
@@ -13,8 +13,11 @@ export function valuesOf(form) {
   for (const field of form.elements) {
     if (!field.name || (field.type === "radio" && !field.checked)) continue;
     const [name, index] = field.name.split(".");
-    if (index === undefined) values[name] = valueOf(field);
-    else (values[name] ??= [])[index] = valueOf(field);
+    if (index === undefined) values[name] = fieldValue(field);
+    else {
+      values[name] ??= [];
+      values[name][index] = fieldValue(field);
+    }
   }
   return values;
 }
@@ -33,7 +36,13 @@ export function step(button) {
   const by = Number(button.dataset.step);
   if (by) set(Number(input.value) + by);
   else {
-    const field = { name: "number", label: `${least} to ${most}`, value: Number(input.value), digits: most.length, always: true };
+    const field = {
+      name: "number",
+      label: `${least} to ${most}`,
+      value: Number(input.value),
+      digits: most.length,
+      always: true,
+    };
     const title = stepper.closest("[aria-label]").getAttribute("aria-label");
     openKeypad({ title, fields: [field] }, ({ number }) => set(number));
   }

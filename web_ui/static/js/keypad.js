@@ -20,7 +20,9 @@ export function openKeypad({ title, fields, may_be_empty: mayBeEmpty }, save) {
   pad = { entries, save, mayBeEmpty, switches: {}, isSaving: false };
   part("title").textContent = title;
   part("fields").replaceChildren(
-    ...entries.map(({ field }, index) => element("button", { onclick: () => select(index) }, field.label, element("b", {}))),
+    ...entries.map(({ field }, index) =>
+      element("button", { onclick: () => select(index) }, field.label, element("b", {})),
+    ),
   );
   select(0);
   if (!dialog.open) dialog.showModal();
@@ -119,4 +121,7 @@ function press(name) {
 }
 
 dialog.addEventListener("click", ({ target }) => press(target.closest("[data-key]")?.dataset.key));
-dialog.addEventListener("keydown", (event) => /^(\d|\+|Backspace|ArrowRight)$/.test(event.key) && press(KEYBOARD[event.key] ?? event.key));
+dialog.addEventListener(
+  "keydown",
+  (event) => /^(\d|\+|Backspace|ArrowRight)$/.test(event.key) && press(KEYBOARD[event.key] ?? event.key),
+);

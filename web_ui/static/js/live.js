@@ -84,7 +84,10 @@ function show(html, isCatchingUp) {
   if ((isNewPrompt || isNewCue) && wasAtPrompt && card?.getBoundingClientRect().top < 0) scrollTo(0, 0);
   if (isCatchingUp) return;
   if (isNewCue) playCue(after.cue.split(" ")[0]);
-  announce([after.revision !== before.revision && after.news, (isNewPrompt || after.next !== before.next) && after.next]);
+  announce([
+    after.revision !== before.revision && after.news,
+    (isNewPrompt || after.next !== before.next) && after.next,
+  ]);
 }
 
 function announce(sentences) {

@@ -75,7 +75,9 @@ document.addEventListener("submit", (event) => {
   if (!action && !url) return;
   event.preventDefault();
   const values = valuesOf(form);
-  perform(form, () => (url ? postFrom(form, values) : act(contextOf(form), { ...JSON.parse(action), ...values })));
+  perform(form, () =>
+    url ? postFrom(form, values) : act(contextOf(form), { ...JSON.parse(action), ...values }),
+  );
 });
 
 if (localStorage.getItem(SHARED_PHONE) === document.querySelector("[data-game]")?.dataset.game) {

@@ -14,7 +14,9 @@ export function toast(text) {
   box.hidden = false;
   box.textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.hidden = true), TOAST_MS);
+  toastTimer = setTimeout(() => {
+    box.hidden = true;
+  }, TOAST_MS);
 }
 
 /** `lists` maps a heading to its lines. */

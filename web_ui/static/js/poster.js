@@ -2,7 +2,15 @@
 const SIZE = 1080;
 const MARGIN = 90;
 const STRIPE = 90;
-const [GROUND, GLOW, CARD, INK, SOFT, GOLD, ON_GOLD] = ["#140d29", "#4a1f6b", "#2b1f52", "#fbf4e4", "#c5b9e4", "#ffc857", "#2a1703"];
+const [GROUND, GLOW, CARD, INK, SOFT, GOLD, ON_GOLD] = [
+  "#140d29",
+  "#4a1f6b",
+  "#2b1f52",
+  "#fbf4e4",
+  "#c5b9e4",
+  "#ffc857",
+  "#2a1703",
+];
 const STRIPES = ["#b3203f", "#fff1d6"];
 
 const image = document.getElementById("poster");

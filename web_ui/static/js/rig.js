@@ -49,7 +49,8 @@ document.addEventListener("visibilitychange", () => toggle && rehearse(false));
 
 shutDown?.addEventListener("click", () =>
   perform(shutDown, async () => {
-    if (!(await ask("Shut the table down? It starts again when it is next plugged in.", "Shut it down"))) return;
+    if (!(await ask("Shut the table down? It starts again when it is next plugged in.", "Shut it down")))
+      return;
     await post("/api/rig/shutdown", {}, SHUT_DOWN_MS);
     run++;
     const farewell = document.getElementById("farewell");
