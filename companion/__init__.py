@@ -1,1 +1,1 @@
-"""Carnival Companion: the rules, the log and the running table."""
+"""Carnival Companion: the games, their log, the running table and the service around it."""

@@ -5,12 +5,13 @@ Lengths are millimetres from the top left corner of the page.
 
 import io
 from collections.abc import Mapping, Sequence
-from typing import Literal
-
-from reportlab.pdfgen.canvas import Canvas
+from typing import TYPE_CHECKING, Literal
 
 from .art import Points, design_of, shapes_of
 from .dice_set import DiceError
+
+if TYPE_CHECKING:
+    from reportlab.pdfgen.canvas import Canvas
 
 _PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 _POINTS_PER_MM = 72 / 25.4
@@ -40,7 +41,7 @@ _HOW = {
 
 
 class _Sheet:
-    def __init__(self, canvas: Canvas, height: float) -> None:
+    def __init__(self, canvas: "Canvas", height: float) -> None:
         self._canvas, self._height = canvas, height
 
     def text(self, x: float, y: float, words: str, size: float = 9, font: str = "Helvetica") -> None:
@@ -111,6 +112,8 @@ def printout(
     paper: Literal["a4", "letter"] = "a4",
 ) -> bytes:
     """A PDF of the printed dice named in `sides`, each with its six faces."""
+    from reportlab.pdfgen.canvas import Canvas  # it takes 2 MB, and most evenings print nothing
+
     if style not in _HOW or paper not in _PAPERS:
         raise DiceError(f"Dice print as cubes or stickers on a4 or letter paper, not as {style} on {paper}.")
     if not sides:

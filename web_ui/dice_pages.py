@@ -102,10 +102,10 @@ def look() -> str:
 
 
 def _test_results(die: Die) -> dict[str, object]:
-    tray, eyes = service().camera, service().dice
+    tray, library = service().camera, service().dice
     thrown = tray.practise(die.name) if tray else ()
-    untaught = [face for face in _faces_to_show(die) if face not in eyes.examples(die.name)]
-    verdict = judge(die, thrown, eyes.confusions(die.name), untaught, can_throw=tray is not None)
+    untaught = [face for face in _faces_to_show(die) if face not in library.examples(die.name)]
+    verdict = judge(die, thrown, library.confusions(die.name), untaught, can_throw=tray is not None)
     return {"tested": die, "thrown": thrown, "verdict": verdict}
 
 

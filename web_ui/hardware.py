@@ -69,8 +69,8 @@ def check_rig() -> Response:
 
 
 @routes.post("/api/rig/test")
-@documented(gives=Sample)
-def rehearse() -> Response:
+@documented(gives=Sample, operation_id="rehearse")
+def test_panels() -> Response:
     """Light the lamps in turn and keep presses from the game, for three seconds more (host only)."""
     require_host()
     return answer(service().hardware.test_panels())

@@ -46,6 +46,7 @@ class documented:  # noqa: N801 (it is used as a decorator)
     needs_code: bool = True
     flags: tuple[str, ...] = ()  # true or false, in the query
     texts: tuple[str, ...] = ()  # likewise optional
+    operation_id: str | None = None  # if it is not the function's name
 
     def __call__(self, view: _ViewT) -> _ViewT:
         view.__dict__["documented"] = self
@@ -130,7 +131,7 @@ def _operation(
 
     error = content(ErrorBody, "serialization")
     described: _Json = {
-        "operationId": view.__name__,
+        "operationId": operation.operation_id or view.__name__,
         "summary": inspect.getdoc(view),
         "parameters": [
             {

@@ -8,7 +8,6 @@ from companion.service import ServiceError
 from companion.service.network import DEFAULT_HOST, DEFAULT_PORT, address_at, invitation
 from companion.service.running import host_key, own_host_key, running_service
 from companion.service.settings import data_folder, load_settings
-from companion.service.table_card import table_card
 from companion.store import Codes, Store, StoreError
 from companion.table.sides import load_sides
 
@@ -22,6 +21,8 @@ from companion.table.sides import load_sides
 )
 def link(rotate: bool, card: Path | None) -> None:
     """Print the links that phones open, and make a table card to print."""
+    from companion.service.table_card import table_card  # here, so that `serve` does not load it
+
     folder = data_folder()
     try:
         settings, service = load_settings(folder), running_service(folder)

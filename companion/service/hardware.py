@@ -15,7 +15,6 @@ from .diagnostics import Check, games_check, machine_checks, saved_games
 from .panel_selftest import PanelSelfTest, Sample
 from .panels import PanelWorker
 from .settings import Settings, SettingsError, load_settings
-from .table_card import table_card
 
 _PanelName = Literal["buttons", "serial-box"]
 TITLES = {"buttons": "GPIO buttons", "serial-box": "Serial box"}
@@ -78,6 +77,8 @@ class Hardware:
 
     def card(self) -> bytes:
         """The table card, as a PDF."""
+        from .table_card import table_card  # its PDF library takes 3 MB, and most evenings print nothing
+
         try:
             settings = load_settings(self._store.folder)  # afresh: new Wi-Fi details need no restart
         except SettingsError as error:

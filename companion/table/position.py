@@ -1,23 +1,28 @@
 """What a game says of one state. It is asked before saving, so that whatever is saved can be shown."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from companion.games import AnyGame, ButtonAction, Counter, ProgressRing, Prompt
 
+# Dataclasses take values of any type. Writing them out is the quickest way to find a wrong one.
+_SHAPES = TypeAdapter(tuple[Prompt, list[Counter], list[ButtonAction], ProgressRing | None])
+
 
 class Position:
-    """Raises whatever the game raises."""
+    """Raises whatever the game raises, and for an answer of the wrong type."""
 
     def __init__(self, game: AnyGame, state: object) -> None:
-        self.prompt: Prompt = game.prompt(state)
-        self.counters: Sequence[Counter] = list(game.counters(state))
-        self.button_actions: Sequence[ButtonAction] = list(game.button_actions(state))
-        self.progress_ring: ProgressRing | None = game.progress_ring(state)
+        self.prompt = game.prompt(state)
+        self.counters = list(map(_with_plain_choices, game.counters(state)))
+        self.button_actions = list(game.button_actions(state))
+        self.progress_ring = game.progress_ring(state)
         self.my_copy = game.my_copy(state)
         self._game, self._state = game, state
         self._views: dict[frozenset[int], BaseModel] = {}
+        shapes = (self.prompt, self.counters, self.button_actions, self.progress_ring)
+        _SHAPES.dump_python(shapes, warnings="error")
         if self.prompt.awaited and self.prompt.awaited.die not in (die.name for die in game.dice):
             raise LookupError(f"The game awaits {self.prompt.awaited.die}, which is not one of its dice.")
 
@@ -27,5 +32,12 @@ class Position:
             view = self._game.view(self._state, open_seats)
             if not isinstance(view, self._game.view_model):
                 raise TypeError(f"The view is not a {self._game.view_model.__name__}.")
+            view.model_dump_json()
             self._views[open_seats] = view
         return self._views[open_seats]
+
+
+def _with_plain_choices(counter: Counter) -> Counter:
+    """pydantic writes out no mapping but a dict."""
+    is_plain = counter.choices is None or isinstance(counter.choices, dict)
+    return counter if is_plain else replace(counter, choices=dict(counter.choices or {}))

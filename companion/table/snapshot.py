@@ -1,7 +1,7 @@
 """One game at one revision. It never changes, so views are built from it with no lock."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -61,6 +61,22 @@ class Snapshot:
     @property
     def counters(self) -> Sequence[Counter]:
         return self.position.counters if self.position else ()
+
+    @cached_property
+    def named_counters(self) -> list[Counter]:
+        """With the players among their choices called by name."""
+
+        def named(choices: Mapping[str, str]) -> dict[str, str]:
+            return {
+                key: Sentence(text).told(self.names) if "{" in text else text for key, text in choices.items()
+            }
+
+        return [
+            replace(each, choices=named(each.choices or {}))
+            if "{" in "".join((each.choices or {}).values())
+            else each
+            for each in self.counters
+        ]
 
     def seat_of(self, actor: Actor) -> int | None:
         return next((seat for seat, device in self.holders.items() if device == actor.device), None)

@@ -1,4 +1,4 @@
-"""All that listeners follow, at one moment."""
+"""The table at one moment: the current game, the recent throws and the state of the devices."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,6 @@
 """What leaves the table. Each view is built field by field for one actor."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pydantic import BaseModel, SerializeAsAny
 
@@ -140,12 +139,12 @@ def game_view(
         ],
         standings=final.standings if final else None,
         revision=snapshot.revision,
-        read_only=snapshot.problem and _public(snapshot, snapshot.problem),
+        read_only=snapshot.problem and Sentence(snapshot.problem).told(snapshot.names),
         prompt=snapshot.prompt_id,
         instruction=snapshot.told([prompt.sentence], actor) if prompt else "This game is read-only.",
         awaiting=awaited and AwaitingView(prompt=snapshot.prompt_id, **vars(awaited)),
         dice=list(dice),
-        counters=[_named(counter, snapshot) for counter in snapshot.counters],
+        counters=snapshot.named_counters,
         table=_table(snapshot, actor),
         recent=log(snapshot, actor, most=_RECENT_ENTRIES),
         undo=None if snapshot.problem else snapshot.latest,
@@ -189,13 +188,3 @@ def _table(snapshot: Snapshot, actor: Actor) -> BaseModel | None:
         return None if snapshot.state is None else game.view(snapshot.state, snapshot.open_seats(actor))
 
     return None if isinstance(game, MissingGame) else unless_broken(game, build, None)
-
-
-def _named(counter: Counter, snapshot: Snapshot) -> Counter:
-    if counter.choices is None:
-        return counter
-    return replace(counter, choices={key: _public(snapshot, label) for key, label in counter.choices.items()})
-
-
-def _public(snapshot: Snapshot, text: str) -> str:
-    return Sentence(text).told(snapshot.names) if "{" in text else text

@@ -1,9 +1,11 @@
 """A fault in a game's own code changes nothing, and stops nothing else."""
 
+from types import MappingProxyType
+
 import pytest
 from pig import Pig
 
-from companion.games import GAMES, Sentence
+from companion.games import GAMES, Awaited, Counter, Prompt, Sentence
 from companion.store import Pictures
 from companion.table import Legend, Refusal, RefusedError, Table, ThrownDie
 from tests.support.monsters import GAME
@@ -61,6 +63,30 @@ def test_a_throw_at_which_the_game_raises_holds_up_no_other(table, game_faults, 
         game.do("hold")
         assert table.throw(pips("6")).state == "applied"
     assert len(game_faults()) == 1
+
+
+@pytest.mark.parametrize(
+    ("hook", "answer"),
+    [
+        ("prompt", None),
+        ("prompt", Prompt("turn", "Words, and no Sentence")),
+        ("prompt", Prompt("turn", Sentence("Roll."), Awaited("d20", 1, 0, "a die that it lacks"))),
+        ("counters", [("stake", "At stake", 0)]),
+        ("button_actions", ["confirm"]),
+        ("view", {"stake": 0}),
+    ],
+)
+def test_an_answer_of_the_wrong_shape_is_a_fault_too(table, game_faults, hook, answer):
+    misshapen = type("Misshapen", (Pig,), {hook: lambda *arguments: answer})()
+    with GAMES.including(misshapen), pytest.raises(RefusedError, match="has a fault"):
+        Sitting(table, "pig", 2)
+    assert (table.archive.games(), len(game_faults())) == ([], 1)
+
+
+def test_a_counters_choices_may_be_any_mapping(table):
+    counters = [Counter("side", "Side", "left", choices=MappingProxyType({"left": "Left"}))]
+    with GAMES.including(type("Sided", (Pig,), {"counters": lambda *arguments: counters})()):
+        assert Sitting(table, "pig", 2).view().counters[0].choices == {"left": "Left"}
 
 
 def test_a_result_that_cannot_be_recorded_is_refused(table, game_faults):

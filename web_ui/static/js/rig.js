@@ -7,7 +7,7 @@ import { ask, toast } from "./messages.js";
 const SAMPLE_MS = 200;
 const SHUT_DOWN_MS = 15000;
 
-const toggle = document.getElementById("rehearse");
+const toggle = document.getElementById("self-test-switch");
 const shutDown = document.getElementById("shut-down");
 let run = 0; // grows at each switch, which ends the loop of the run before
 
@@ -29,10 +29,10 @@ function show({ lamp, taps, holds }) {
   }
 }
 
-async function rehearse(isOn) {
+async function switchTest(isOn) {
   const mine = ++run;
   toggle.setAttribute("aria-checked", isOn);
-  document.getElementById("rehearsal").hidden = !isOn;
+  document.getElementById("self-test").hidden = !isOn;
   try {
     while (isOn && mine === run) {
       show(await post("/api/rig/test", {}));
@@ -40,12 +40,12 @@ async function rehearse(isOn) {
     }
   } catch (error) {
     toast(error.message);
-    rehearse(false);
+    switchTest(false);
   }
 }
 
-toggle?.addEventListener("click", () => rehearse(toggle.getAttribute("aria-checked") !== "true"));
-document.addEventListener("visibilitychange", () => toggle && rehearse(false));
+toggle?.addEventListener("click", () => switchTest(toggle.getAttribute("aria-checked") !== "true"));
+document.addEventListener("visibilitychange", () => toggle && switchTest(false));
 
 shutDown?.addEventListener("click", () =>
   perform(shutDown, async () => {
