@@ -122,6 +122,8 @@ def printout(
         if len(faces) != 6:
             raise DiceError(f"A die has six sides, and {len(faces)} were given for “{name}”.")
     file, (width, height) = io.BytesIO(), _PAPERS[paper]
+    from reportlab.pdfgen.canvas import Canvas  # it takes 7 MB, and most evenings print nothing
+
     canvas = Canvas(file, pagesize=(width * _POINTS_PER_MM, height * _POINTS_PER_MM), invariant=True)
     canvas.setTitle("Carnival Companion dice")
     canvas.setViewerPreference("PrintScaling", "None")
