@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, JsonValue, field_validator
@@ -145,8 +146,13 @@ class Sides(Input):
         return self.sides
 
 
+@cache
+def _models_by_type(game: AnyGame) -> dict[str, type[Action]]:
+    return {model.type_name(): model for model in (*game.moves, *TABLE_ACTIONS)}
+
+
 def parse_action(game: AnyGame, data: Mapping[str, JsonValue]) -> Action:
-    models = {model.type_name(): model for model in (*game.moves, *TABLE_ACTIONS)}
+    models = _models_by_type(game)
     name = data.get("type")
     if not isinstance(name, str) or name not in models:
         problem = "type is missing." if name is None else f"There is no action of type {echo(name)}."

@@ -167,9 +167,10 @@ class Table:
         game = self._snapshot(game_id, self.state).game
         if isinstance(game, MissingGame):
             game.refuse()
+        outer = Envelope.model_fields
         with as_refusals(), guarded(game):
-            envelope = parse(Envelope, {k: v for k, v in data.items() if k in Envelope.model_fields})
-            action = parse_action(game, {k: v for k, v in data.items() if k not in Envelope.model_fields})
+            envelope = parse(Envelope, {k: v for k, v in data.items() if k in outer})
+            action = parse_action(game, {k: v for k, v in data.items() if k not in outer})
         return self.act(game_id, action, actor, action_id=envelope.id, prompt=envelope.prompt)
 
     def change_seat(self, game_id: str, seat: int, change: SeatChange, actor: Actor) -> views.GameView:
