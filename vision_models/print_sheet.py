@@ -112,8 +112,6 @@ def printout(
     paper: Literal["a4", "letter"] = "a4",
 ) -> bytes:
     """A PDF of the printed dice named in `sides`, each with its six faces."""
-    from reportlab.pdfgen.canvas import Canvas  # it takes 2 MB, and most evenings print nothing
-
     if style not in _HOW or paper not in _PAPERS:
         raise DiceError(f"Dice print as cubes or stickers on a4 or letter paper, not as {style} on {paper}.")
     if not sides:
