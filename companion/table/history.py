@@ -116,6 +116,9 @@ class History:
         self.rolls = [entry for entry in entries if entry.slot]
         self._played: list[Played] = []
         self.problem: str | None = None
+        if not entries or entries[0].type != "start":
+            self.problem = "Its log has lost its first entry."
+            return
         try:
             with guarded(game):
                 for entry in entries:
