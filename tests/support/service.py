@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -140,11 +140,13 @@ class ServiceProcess:
         connection.sendall("\r\n".join([*lines, "", ""]).encode())
         return connection
 
-    def live_streams(self, streams: Iterable[socket.socket]) -> int:
-        """How many of these the service still serves: those that get a new note before they end."""
-        text = uuid.uuid4().hex
-        self.act("note", text=text)
-        return sum(hears(stream, text) for stream in streams)
+    def live_streams(self, streams: Sequence[socket.socket]) -> int:
+        """How many of these get two new notes in turn. One that is being ended may still get the first."""
+        for _ in range(2):
+            text = uuid.uuid4().hex
+            self.act("note", text=text)
+            streams = [stream for stream in streams if hears(stream, text)]
+        return len(streams)
 
     def status(self, field: str) -> int:
         """A figure that Linux keeps of the process, such as `VmRSS` in kB."""
