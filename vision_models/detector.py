@@ -28,7 +28,8 @@ _SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
 # Dice in one picture differ in size by less than this factor. Anything beyond it is something else.
 _SIZE_SPREAD = 1.9
 _SAME_SIZE = 1.3  # a factor; a spot that is no larger than this cannot be a die around a smaller one
-_IN_A_CUP = 0.65  # of the size of the cup
+_FAINT_SCORE = 0.08
+_IN_A_CUP = 0.52  # of the size of the cup
 _MARGIN_SCALE = 0.04  # of likeness; sets how fast a match's confidence rises with its margin
 
 
@@ -80,8 +81,10 @@ class Detector:
             raise ValueError(
                 f"A picture is rows × columns × 3 of uint8, not {picture.shape} of {picture.dtype}."
             )
-        spots = finder.at_size(picture, die_size) if die_size else finder.at_any_size(picture)
-        detections = self.dice_at(picture, spots)
+        least = _FAINT_SCORE if self.gallery else finder.LEAST_SCORE
+        spots = finder.at_size(picture, die_size, least) if die_size else finder.at_any_size(picture, least)
+        detections = self.dice_at(picture, [spot for spot in spots if spot.score >= finder.LEAST_SCORE])
+        detections += self._faint_peers(picture, spots, detections)
         limit = finder.smallest_edge(picture)
         smallest = min(
             (detection.spot.edge for detection in detections if self.weight(detection) > _CERTAIN_DIE),
@@ -95,13 +98,33 @@ class Detector:
             ]
             detections = self._distinct(detections + self.dice_at(picture, new))
         elif die_size is None and not smallest:
-            # A small picture is quickly searched again, and the finder's mistakes differ in a mirror.
-            # What it took for a die may also be a cup, with the die inside.
-            inner = [replace(spot, edge=spot.edge * _IN_A_CUP) for spot in spots if spot.score > _SURE_SCORE]
-            inner = [spot for spot in inner if spot.edge > min(picture.shape[:2]) / 4]
-            again = self.dice_at(picture, finder.in_a_mirror(picture)) + self.dice_at(picture, inner)
-            detections = self._distinct(detections + again)
+            detections = self._distinct(detections + self._second_thoughts(picture, spots))
         return self._alike_in_size(detections)
+
+    def _faint_peers(self, picture: Pixels, spots: list[Spot], found: list[Detection]) -> list[Detection]:
+        """Dice that the finder barely saw, if they are as large as the others and bear a known face."""
+        faint = [
+            spot
+            for spot in spots
+            if spot.score < finder.LEAST_SCORE
+            and any(1 / _SAME_SIZE < spot.edge / die.spot.edge < _SAME_SIZE for die in found)
+            and all(spot.distance(die.spot) > 1 for die in found)
+        ]
+        likely = [each.spot for each in identify(picture, faint, cuts=1) if each.die_chance > _CERTAIN_DIE]
+        return self.dice_at(picture, likely)
+
+    def _second_thoughts(self, picture: Pixels, spots: list[Spot]) -> list[Detection]:
+        """Search a small picture again. The finder errs differently in a mirror, and may take a cup for a die."""
+        large = [
+            spot for spot in spots if spot.score > _SURE_SCORE and spot.edge > min(picture.shape[:2]) / 2
+        ]
+        inner = [replace(spot, edge=spot.edge * _IN_A_CUP) for spot in large]
+        smaller = finder.at_size(picture, min(picture.shape[:2]) / 3) if large else []
+        return [
+            die
+            for more in (finder.in_a_mirror(picture), inner, smaller)
+            for die in self.dice_at(picture, more)
+        ]
 
     def decide(
         self, detection: Detection, company: Sequence[Detection], picture: Pixels, *, has_come: bool = False

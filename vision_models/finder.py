@@ -12,7 +12,7 @@ from .network import run_network
 from .pictures import resized
 
 # The finder only proposes: the identifier turns down what is no die, so this errs towards too many.
-_LEAST_SCORE = 0.3
+LEAST_SCORE = 0.3
 _MOST_SPOTS = 300  # room for more dice than the reader vouches for, and for false alarms beside them
 KNOWN_EDGE = 14  # pixels to which dice of a known size are scaled
 _APART = 0.7  # die edges; the middles of two top faces are never closer
@@ -113,7 +113,7 @@ def _in_bands(sheet: Pixels) -> Floats:
     return np.concatenate(bands, 1)
 
 
-def _search(picture: Pixels, levels: list[Pixels], least_score: float = _LEAST_SCORE) -> Floats:
+def _search(picture: Pixels, levels: list[Pixels], least_score: float = LEAST_SCORE) -> Floats:
     """Run levels as one sheet: the first fills its top, and the rest stand in a row beneath it."""
     tiles = [framed(level) for level in levels]
     lefts = np.cumsum([0, *(tile.shape[1] for tile in tiles[1:])]).tolist()
@@ -144,13 +144,13 @@ def smallest_edge(picture: Pixels) -> float:
     return layout.FINDER_RANGE[0] / _usual_scale(picture)
 
 
-def at_any_size(picture: Pixels) -> list[Spot]:
+def at_any_size(picture: Pixels, least_score: float = LEAST_SCORE) -> list[Spot]:
     """Spots of every size from `smallest_edge` to the whole picture."""
     levels = [resized(picture, _usual_scale(picture))]
     while min(levels[-1].shape[:2]) > _SMALLEST_LEVEL:
         levels.append(resized(levels[-1], 1 / _LEVEL_STEP))
     coarse = [_search(picture, levels[1:])] if levels[1:] else []
-    return _strongest(np.concatenate([_search(picture, levels[:1]), *coarse]))
+    return _strongest(np.concatenate([_search(picture, levels[:1], least_score), *coarse]))
 
 
 def in_a_mirror(picture: Pixels) -> list[Spot]:
@@ -159,7 +159,7 @@ def in_a_mirror(picture: Pixels) -> list[Spot]:
     return [replace(spot, x=picture.shape[1] - spot.x, angle=-spot.angle) for spot in spots]
 
 
-def at_size(picture: Pixels, edge: float, least_score: float = _LEAST_SCORE) -> list[Spot]:
+def at_size(picture: Pixels, edge: float, least_score: float = LEAST_SCORE) -> list[Spot]:
     """Spots from about 0.8 to 3 times `edge` pixels across."""
     scale = min(KNOWN_EDGE / edge, math.sqrt(_MOST_PIXELS / (picture.shape[0] * picture.shape[1])))
     return _strongest(_search(picture, [resized(picture, scale)], least_score))

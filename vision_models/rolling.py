@@ -20,6 +20,11 @@ class Rolling:
         self.paths = Paths()
         self.habit: deque[int] = deque(maxlen=_THROWS_REMEMBERED)  # how many dice each of the last throws had
 
+    @property
+    def expected_count(self) -> int:
+        """How many dice were seen in this run, or the last throw had if that is more."""
+        return max([self.most_at_once, *list(self.habit)[-1:]])
+
     def note(self, rolled: Sequence[Track], arrived: Sequence[Track], time: float) -> None:
         """`rolled` were seen to move by themselves. A run goes on for as long as `arrived` dice await it."""
         if rolled:

@@ -98,7 +98,7 @@ class Tracker:
             return waited < _SPINNING_SECONDS
         if waited < _PHANTOM_SECONDS and not any(die.verdict.sure for die in arrived):
             return True
-        is_short = len(arrived) < min(len(tray.left), tray.rolling.most_at_once)
+        is_short = len(arrived) < min(len(tray.left), tray.rolling.expected_count)
         return waited < _HAND_SECONDS and (self._hand_may_hide_dice(tray) or (is_short and self.moving))
 
     def _hand_may_hide_dice(self, tray: Tray) -> bool:
