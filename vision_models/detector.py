@@ -114,7 +114,7 @@ class Detector:
         return self.dice_at(picture, likely)
 
     def _second_thoughts(self, picture: Pixels, spots: list[Spot]) -> list[Detection]:
-        """Search a small picture again. The finder errs differently in a mirror, and may take a cup for a die."""
+        """Search again. The finder errs differently in a mirror, and may take a cup for a die."""
         large = [
             spot for spot in spots if spot.score > _SURE_SCORE and spot.edge > min(picture.shape[:2]) / 2
         ]
