@@ -18,6 +18,7 @@ from .seen import MOST_DICE, PIPS, SeenDie
 _POSSIBLE_DIE = 0.1
 _LIKELY_DIE = 0.5
 _CERTAIN_DIE = 0.9
+_PLAINLY_A_DIE = 0.98
 _BEYOND_DOUBT = 0.995
 _SURE_SCORE = 0.45  # of the finder; a pattern in a cloth may fool one network, but seldom both
 _FINDER_SAY = 0.7  # how much of a spot's weight rests on the finder's score
@@ -28,7 +29,8 @@ _SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
 # Dice in one picture differ in size by less than this factor. Anything beyond it is something else.
 _SIZE_SPREAD = 1.9
 _SAME_SIZE = 1.3  # a factor; a spot that is no larger than this cannot be a die around a smaller one
-_FAINT_SCORE = 0.08
+_FAINT_SCORE, _PEER_SCORE = 0.12, 0.4  # of the finder: the least worth a look, and what such a die counts as
+_BESIDE = 0.9  # die edges; anything nearer is a side or a shadow
 _IN_A_CUP = 0.52  # of the size of the cup
 _MARGIN_SCALE = 0.04  # of likeness; sets how fast a match's confidence rises with its margin
 
@@ -81,37 +83,37 @@ class Detector:
             raise ValueError(
                 f"A picture is rows × columns × 3 of uint8, not {picture.shape} of {picture.dtype}."
             )
-        least = _FAINT_SCORE if self.gallery else finder.LEAST_SCORE
-        spots = finder.at_size(picture, die_size, least) if die_size else finder.at_any_size(picture, least)
-        detections = self.dice_at(picture, [spot for spot in spots if spot.score >= finder.LEAST_SCORE])
-        detections += self._faint_peers(picture, spots, detections)
-        limit = finder.smallest_edge(picture)
-        smallest = min(
-            (detection.spot.edge for detection in detections if self.weight(detection) > _CERTAIN_DIE),
-            default=0,
-        )
-        if die_size is None and smallest < limit * 1.35 and limit > _SMALLEST_SURE:
-            # Dice may be too small for the first search, all the more beside those that it barely found.
-            closer = finder.at_size(picture, smallest * 0.85 or max(limit * 0.6, _SMALLEST_SURE))
-            new = [
-                spot for spot in closer if not any(spot.overlaps(detection.spot) for detection in detections)
-            ]
-            detections = self._distinct(detections + self.dice_at(picture, new))
-        elif die_size is None and not smallest:
+        if die_size:
+            return self._alike_in_size(self._more_dice(picture, die_size, []))
+        spots = finder.at_any_size(picture)
+        detections, limit = self.dice_at(picture, spots), finder.smallest_edge(picture)
+        certain = [each.spot.edge for each in detections if self.weight(each) > _CERTAIN_DIE]
+        smallest = min(certain, default=0)
+        if len(certain) > 1 or (smallest < limit * 1.35 and limit > _SMALLEST_SURE):
+            # The finder does best at one size, and dice may be too small for the first search.
+            detections = self._more_dice(
+                picture, smallest * 0.85 or max(limit * 0.6, _SMALLEST_SURE), detections
+            )
+        elif not certain:
             detections = self._distinct(detections + self._second_thoughts(picture, spots))
         return self._alike_in_size(detections)
 
-    def _faint_peers(self, picture: Pixels, spots: list[Spot], found: list[Detection]) -> list[Detection]:
-        """Dice that the finder barely saw, if they are as large as the others and bear a known face."""
+    def _more_dice(self, picture: Pixels, edge: float, found: list[Detection]) -> list[Detection]:
+        """Search at one size. What the finder barely sees counts if it is plainly a die like the others."""
+        spots = finder.at_size(picture, edge, _FAINT_SCORE)
+        new = [spot for spot in spots if not any(spot.overlaps(die.spot) for die in found)]
+        found = self._distinct(
+            found + self.dice_at(picture, [s for s in new if s.score >= finder.LEAST_SCORE])
+        )
         faint = [
-            spot
-            for spot in spots
+            replace(spot, score=_PEER_SCORE)
+            for spot in new
             if spot.score < finder.LEAST_SCORE
             and any(1 / _SAME_SIZE < spot.edge / die.spot.edge < _SAME_SIZE for die in found)
-            and all(spot.distance(die.spot) > 1 for die in found)
+            and all(spot.distance(die.spot) > _BESIDE for die in found)
         ]
-        likely = [each.spot for each in identify(picture, faint, cuts=1) if each.die_chance > _CERTAIN_DIE]
-        return self.dice_at(picture, likely)
+        peers = [each for each in self.dice_at(picture, faint) if each.die_chance > _PLAINLY_A_DIE]
+        return self._distinct(found + peers)
 
     def _second_thoughts(self, picture: Pixels, spots: list[Spot]) -> list[Detection]:
         """Search again. The finder errs differently in a mirror, and may take a cup for a die."""

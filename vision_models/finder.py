@@ -144,13 +144,13 @@ def smallest_edge(picture: Pixels) -> float:
     return layout.FINDER_RANGE[0] / _usual_scale(picture)
 
 
-def at_any_size(picture: Pixels, least_score: float = LEAST_SCORE) -> list[Spot]:
+def at_any_size(picture: Pixels) -> list[Spot]:
     """Spots of every size from `smallest_edge` to the whole picture."""
     levels = [resized(picture, _usual_scale(picture))]
     while min(levels[-1].shape[:2]) > _SMALLEST_LEVEL:
         levels.append(resized(levels[-1], 1 / _LEVEL_STEP))
     coarse = [_search(picture, levels[1:])] if levels[1:] else []
-    return _strongest(np.concatenate([_search(picture, levels[:1], least_score), *coarse]))
+    return _strongest(np.concatenate([_search(picture, levels[:1]), *coarse]))
 
 
 def in_a_mirror(picture: Pixels) -> list[Spot]:

@@ -19,6 +19,8 @@ from .pictures import PictureError, decode_picture
 _PIXEL_SHARE = 0.4
 _CONTENDERS = 3  # faces whose pixels are compared; the embeddings rule out the rest
 _HOPELESS = 0.5  # a cosine that no agreement in the pixels makes up for
+# The embeddings may choose the wrong turn of a face that is nearly the same upside down.
+_NEARLY_SYMMETRIC, _POOR_AGREEMENT = 0.08, 0.7
 _WORTH_A_LOOK = 0.62  # a cosine from one turn
 _SECOND_SHARE = 0.25  # of the second nearest example, so that one bad example cannot decide alone
 _LEAST_LEAD = 0.06  # over the next face
@@ -61,10 +63,13 @@ class _View:
 
     def likeness(self, other: "_View") -> float:
         cosines = self.turns @ other.turns[0]
-        cosine, turn = float(cosines.max()), int(cosines.argmax())
+        cosine, (second, turn) = float(cosines.max()), np.argsort(cosines)[-2:].tolist()
         if cosine < _HOPELESS:
             return cosine
-        return cosine + (self.pattern.agreement(other.pattern, turn) - cosine) * _PIXEL_SHARE
+        agreement = self.pattern.agreement(other.pattern, turn)
+        if agreement < _POOR_AGREEMENT and cosines[second] > max(cosine - _NEARLY_SYMMETRIC, _LOWEST_BAR):
+            agreement = max(agreement, self.pattern.agreement(other.pattern, second))
+        return cosine + (agreement - cosine) * _PIXEL_SHARE
 
 
 def _likeness(examples: Sequence[_View], view: _View) -> float:

@@ -14,7 +14,7 @@ from .pictures import decode_picture
 from .seen import SeenDie
 
 _CLOSE_UP = 0.22  # of the picture's shorter side; a die this large in its middle is what was photographed
-_SURE_CUBE, _SURE_BLANK = 0.9, 0.6  # the identifier's chance, and the finder's score
+_SURE_CUBE, _SURE_BLANK = 0.95, 0.6  # the identifier's chance, and the finder's score
 _GOOD_EXAMPLE = 0.85  # of the weight of the likeliest die in the picture
 
 

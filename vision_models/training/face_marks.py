@@ -165,8 +165,10 @@ def pips(chance: Chance, *, wide: bool = False) -> list[Floats]:
     hollow = chance.uniform(0.2, 0.6) if chance.odds(0.07) else -1
     grid = (np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE - 0.5
     sides = []
-    for count, places in PIP_PLACES.items():
-        down = spread * (close_two if count == 2 else 1)
+    # Many East Asian dice have the two pips of a two one above the other.
+    layouts = PIP_PLACES | ({2: ((0, -1), (0, 1))} if not wide and chance.odds(0.12) else {})
+    for count, places in layouts.items():
+        down = max(spread * close_two, radius * 1.25) if count == 2 else spread
         across = (max(down * narrow, radius * 1.25) if count == 6 else down) * chance.choice((-1, 1))
         distance = np.min([np.hypot(grid - x * across, grid[:, None] - y * down) for x, y in places], 0)
         size = ace if count == 1 else radius
