@@ -1,6 +1,7 @@
 """Puts the two networks and the gallery together: which spots are dice, and what each one shows."""
 
 import math
+import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
@@ -16,9 +17,10 @@ from .seen import MOST_DICE, PIPS, SeenDie
 
 # The identifier's chance that a spot is a die at all.
 _POSSIBLE_DIE = 0.1
+_ROLLED_DIE = 0.4
 _LIKELY_DIE = 0.5
 _CERTAIN_DIE = 0.9
-_PLAINLY_A_DIE = 0.98
+_PLAINLY_A_DIE = 0.96
 _BEYOND_DOUBT = 0.995
 _SURE_SCORE = 0.45  # of the finder; a pattern in a cloth may fool one network, but seldom both
 _FINDER_SAY = 0.7  # how much of a spot's weight rests on the finder's score
@@ -91,9 +93,8 @@ class Detector:
         smallest = min(certain, default=0)
         if len(certain) > 1 or (smallest < limit * 1.35 and limit > _SMALLEST_SURE):
             # The finder does best at one size, and dice may be too small for the first search.
-            detections = self._more_dice(
-                picture, smallest * 0.85 or max(limit * 0.6, _SMALLEST_SURE), detections
-            )
+            usual = min(statistics.median(certain or [0]) * 0.85, smallest * 1.15)
+            detections = self._more_dice(picture, usual or max(limit * 0.6, _SMALLEST_SURE), detections)
         elif not certain:
             detections = self._distinct(detections + self._second_thoughts(picture, spots))
         return self._alike_in_size(detections)
@@ -102,13 +103,12 @@ class Detector:
         """Search at one size. What the finder barely sees counts if it is plainly a die like the others."""
         spots = finder.at_size(picture, edge, _FAINT_SCORE)
         new = [spot for spot in spots if not any(spot.overlaps(die.spot) for die in found)]
-        found = self._distinct(
-            found + self.dice_at(picture, [s for s in new if s.score >= finder.LEAST_SCORE])
-        )
+        least = _PEER_SCORE if found else finder.LEAST_SCORE
+        found = self._distinct(found + self.dice_at(picture, [spot for spot in new if spot.score >= least]))
         faint = [
             replace(spot, score=_PEER_SCORE)
             for spot in new
-            if spot.score < finder.LEAST_SCORE
+            if spot.score < least
             and any(1 / _SAME_SIZE < spot.edge / die.spot.edge < _SAME_SIZE for die in found)
             and all(spot.distance(die.spot) > _BESIDE for die in found)
         ]
@@ -131,18 +131,19 @@ class Detector:
     def decide(
         self, detection: Detection, company: Sequence[Detection], picture: Pixels, *, has_come: bool = False
     ) -> SeenDie:
-        """`has_come` says that it rolled to its place, which is the evidence of a die that a blank lacks."""
+        """`has_come` says that it rolled to its place, as no card, domino or tray corner does."""
         die, face, confidence = PIPS, str(detection.pips[0]), detection.pips[1]
         sure = self._pips and confidence >= _SURE_PIPS
         certain = detection.die_chance >= (
             _CERTAIN_DIE if detection.spot.score >= _SURE_SCORE else _BEYOND_DOUBT
         )
+        certain = certain or (has_come and detection.die_chance >= _ROLLED_DIE)
         match = self._match(detection)
         if match and (match.margin >= 0 or not self._pips or not detection.like_pips or match.like_pips):
             could_be_pips = sure and not match.like_pips
             die, face, sure = match.die, match.face, match.margin >= 0 and not could_be_pips
             confidence = 1 / (1 + (1 / _SURE_PIPS - 1) * math.exp(-match.margin / _MARGIN_SCALE))
-            certain = certain or (detection.die_chance >= _LIKELY_DIE and (has_come or not match.blank))
+            certain = certain or (detection.die_chance >= _LIKELY_DIE and not match.blank)
         others = [other for other in company if other is not detection]
         plain = certain and detection.spot.edge >= _SMALLEST_SURE and _is_whole(detection.spot, picture)
         plain = plain and detection.spot.score > 0 and not detection.obstructed and len(others) < MOST_DICE

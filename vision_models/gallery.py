@@ -31,7 +31,7 @@ _SLACK = 0.09
 _LOWEST_BAR, _HIGHEST_BAR = 0.78, 0.89
 # A small die lacks the detail of its examples, so it is less like all of them. It still needs its lead.
 _SMALL_EDGES, _SMALL_SLACK = (20, 40), 0.08  # pixels, between which this falls to nothing
-_UNTRIED_BAR = 0.84  # for a die with one example of each face
+_UNTRIED_BAR = 0.83  # for a die with one example of each face
 _ONE_FACE = 0.75  # two dice in one picture that are less alike show different faces
 _EXAMPLES_REMEMBERED = 512
 

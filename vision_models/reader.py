@@ -8,26 +8,17 @@ from .detector import Detector, seen_die
 from .dice_set import DiceError, DiceSet, Example
 from .finder import Spot
 from .gallery import largest_group
-from .identifier import Detection, all_round, describe
-from .pattern import Pattern
+from .identifier import all_round, describe
 from .pictures import decode_picture
 from .seen import SeenDie
 
 _CLOSE_UP = 0.22  # of the picture's shorter side; a die this large in its middle is what was photographed
-_SURE_CUBE, _SURE_BLANK = 0.95, 0.6  # the identifier's chance, and the finder's score
 _GOOD_EXAMPLE = 0.85  # of the weight of the likeliest die in the picture
 
 
 def _off_middle(spot: Spot, picture: Pixels) -> float:
     """In die edges."""
     return math.hypot(spot.x - picture.shape[1] / 2, spot.y - picture.shape[0] / 2) / spot.edge
-
-
-def _is_surely_a_cube(detection: Detection) -> bool:
-    """The identifier is never certain of a blank, so for one the finder's word counts."""
-    return detection.die_chance > _SURE_CUBE or (
-        Pattern.of(detection).blank and detection.spot.score > _SURE_BLANK
-    )
 
 
 class Reader:
@@ -62,8 +53,6 @@ class Reader:
         middle = min(detections, key=lambda detection: _off_middle(detection.spot, picture))
         if middle.spot.edge > _CLOSE_UP * min(picture.shape[:2]) and _off_middle(middle.spot, picture) < 0.5:
             detections = [middle]
-        if not _is_surely_a_cube(detections[0]):
-            raise DiceError("What it shows may not be a six-sided die. Take it from above, in even light.")
         good = [
             detection
             for detection in detections

@@ -11,7 +11,8 @@ from .detector import Detector
 from .finder import Spot
 from .identifier import Detection, all_round, identify
 from .motion import MotionDetector
-from .tracks import FAIR_SCORE, Track
+from .pattern import Pattern
+from .tracks import CLEAR_SCORE, FAIR_SCORE, Track
 
 _LEAST_SCORE = 0.15  # something new on the floor is likelier to be a die than a spot in a photo is
 _LEAST_COVER = 0.04  # of a spot's surroundings; a blank of the floor's colour shows by its shadow alone
@@ -21,6 +22,7 @@ _SEARCH_SIZE = 0.85  # of the usual die, so that the finder's range holds smalle
 _DICE_ACROSS = 12  # the picture's shorter side, as a guess until a die has been seen
 _LARGEST_DIE = 4  # times that guess; a hand or the tray itself is larger
 _SHADOW_REACH = 1.5  # die edges
+_PLAIN_PIPS, _PIPS_ALONE = 0.99, 0.4  # chances of a number, and of a die, that make something new a pip die
 _CLOSER_REACH = 2  # die edges around a thing that the first look did not explain
 
 
@@ -60,7 +62,7 @@ class Search:
 
     def detect(self, view: Pixels, new: Track, dice: Sequence[Spot]) -> Detection | None:
         """The die where something new lies still. Failing that, anything solid of a die's size there."""
-        spot = replace(new.spot, score=max(new.spot.score, FAIR_SCORE))
+        spot = replace(new.spot, score=1 if new.solid and not new.shaded else max(new.spot.score, FAIR_SCORE))
         found = self.detector.dice_at(view, [spot])
         if found and self._is_a_shadow(found[0], new, dice):
             return None
@@ -76,7 +78,7 @@ class Search:
     def _is_a_shadow(self, found: Detection, new: Track, dice: Sequence[Spot]) -> bool:
         """The shadow of a die is square too, and passes for a blank."""
         is_beside = any(found.spot.distance(die) < _SHADOW_REACH for die in dice)
-        is_weak = new.spot.score < FAIR_SCORE and not found.like_pips
+        is_weak = new.spot.score < CLEAR_SCORE and Pattern.of(found).blank
         return is_beside and is_weak and not self._motion.is_solid(found.spot)
 
     def _look_closer(self, view: Pixels, spot: Spot) -> Detection:
@@ -90,6 +92,8 @@ class Search:
         if found := self.detector.dice_at(view, [each for each in spots if each.distance(spot) < 0.8]):
             return found[0]
         unknown = all_round(identify(view, [spot], cuts=1)[0])
+        if unknown.pips[1] > _PLAIN_PIPS and unknown.die_chance > _PIPS_ALONE:
+            return unknown
         return replace(unknown, cutout=unknown.cutout.moved_to(replace(spot, score=0)))
 
     def _is_to_scale(self, spot: Spot) -> bool:

@@ -203,7 +203,11 @@ class Tray:
     def _inspect_place(self, die: Track) -> None:
         """Note what shows where a die that is out of sight lay."""
         motion = self.motion
-        if die.bare_at is None and any(new.is_glimpse_of(die) for new in self._new):
+        if (
+            die.bare_at is None
+            and not self.something_rolls
+            and any(new.is_glimpse_of(die) for new in self._new)
+        ):
             die.seen_at = self._time
             return
         if motion.share(motion.hand, die.spot) > _MOSTLY:

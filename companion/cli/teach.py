@@ -17,6 +17,8 @@ from .dice_options import shelf
 
 # What operating systems leave in folders, besides names that begin with a dot.
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
+# One photo of a cube may leave the reader in doubt that it is a die, but not all of them.
+_SURE_CUBE = 0.95
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -39,13 +41,20 @@ def _files(folder: Path) -> list[Path]:
 def _face_folders(folder: Path, die: Die | None) -> dict[Path, str]:
     """The face that each folder stands for. For a game's die, that is one of the game's faces."""
     folders = [entry for entry in _entries(folder) if entry.is_dir()]
+    if (
+        len(folders) == 1
+        and (inner := _entries(folders[0]))
+        and all(each.is_dir() for each in inner)
+        and len(inner) > 1
+    ):
+        return _face_folders(folders[0], die)  # an archive that was unpacked into a folder of its own
     if die is None:
         return {each: each.name for each in folders}
     faces = {each: face for each in folders if (face := game_face(die, each.name))}
     if unknown := [f"“{each.name}”" for each in folders if each not in faces]:
         raise click.ClickException(
             f"Nothing was taught, because the {die.title} die has no face {' or '.join(unknown)}. "
-            f"Name the folders after its faces: {', '.join(die.possible_sides)}."
+            f"Name the folders after its faces: {', '.join(die.faces)}."
         )
     return faces
 
@@ -59,6 +68,12 @@ def _learn(name: str, photos: dict[Path, str]) -> tuple[list[Example], dict[Path
                 learnt[photo] = reader.examples(load_picture(photo)[0], photos[photo])
             except (PictureError, DiceError) as error:
                 unused[photo] = str(error)
+    chances = (die.confidence for photo in learnt for die in reader.find(load_picture(photo)[0]))
+    if len(learnt) > 2 and not any(chance > _SURE_CUBE for chance in chances):
+        raise click.ClickException(
+            "Nothing was taught, because no photo plainly shows a six-sided die, and only those are read. "
+            "If it is one, take it from above in even light."
+        )
     check, firsts = WrongDieCheck(name, ReaderCache(shelf())), [found[0] for found in learnt.values()]
     for photo, found in learnt.items():
         if objection := check.objection(found[0], [each for each in firsts if each is not found[0]]):
@@ -108,7 +123,7 @@ def teach(name: str, folder: Path) -> None:
             f"{folder} has no photos in folders named after faces, such as {folder / 'star' / '1.jpg'}."
         )
     examples, unused = _learn(name, photos)
-    unused |= {entry: "It is not in a face's folder." for entry in _entries(folder) if entry not in faces}
+    unused |= {entry: "It is not in a face's folder." for entry in _entries(folder) if not entry.is_dir()}
     for photo, reason in unused.items():
         click.echo(f"Not used: {click.format_filename(photo)}: {reason}", err=True)
     counts = Counter(example.face for example in examples)

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import main
-from tests.vision_models.stage import die, photo
+from tests.vision_models.stage import die, photo, photo_set
 from vision_models import DiceShelf
 
 
@@ -144,3 +144,15 @@ def test_photos_in_which_every_face_looks_the_same_teach_nothing(run):
     result = run("teach", "mine", "own")
     assert result.exit_code == 1
     assert "all the faces look the same" in result.stderr
+
+
+def test_a_die_that_is_no_cube_teaches_nothing(run):
+    result = run("teach", "mine", str(photo_set("teach-no-cube") / "teach"))
+    assert result.exit_code == 1
+    assert "six-sided" in result.stderr
+    assert not Path("data").exists()
+
+
+def test_faces_in_one_enclosing_folder_are_found(run):
+    shutil.copytree("photos", "unpacked/photos")
+    assert "sword × 1, étoile × 2" in run("teach", "mine", "unpacked").stdout

@@ -8,7 +8,7 @@ import pytest
 from firmware_bridge import open_camera
 from scripts.poker_variants import make_variants
 from tests.vision_models.stage import faces, full_reader, photo_set, pip_reader
-from vision_models import DiceError, DiceSet, Reader, Tracker, load_picture
+from vision_models import DiceSet, Reader, Tracker, load_picture
 
 
 def table(file):
@@ -121,11 +121,3 @@ def test_coloured_dice_with_real_blanks_are_all_found():
 @pytest.mark.parametrize(("name", "most"), [("pips-blurred", 0), ("not-pip-dice", 0), ("no-dice", 2)])
 def test_what_is_blurred_or_no_pip_die_is_not_sure_and_wrong(name, most):
     assert tally(photo_set(name))["sure_wrong"] <= most
-
-
-def test_a_die_that_is_no_cube_teaches_nothing():
-    photos = sorted(photo_set("teach-no-cube").glob("teach/*/*.jpg"))
-    assert len(photos) == 4
-    for file in photos:
-        with pytest.raises(DiceError, match="die"):
-            pip_reader().examples(load_picture(file)[0], file.parent.name)
