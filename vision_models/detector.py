@@ -32,6 +32,7 @@ _SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
 _SIZE_SPREAD = 1.9
 _SAME_SIZE = 1.3  # a factor; a spot that is no larger than this cannot be a die around a smaller one
 _FAINT_SCORE, _PEER_SCORE = 0.12, 0.4  # of the finder: the least worth a look, and what such a die counts as
+_CROWD = 6  # dice; among more, some touch or differ in size, and a second size finds what the first missed
 _BESIDE = 0.9  # die edges; anything nearer is a side or a shadow
 _IN_A_CUP = 0.52  # of the size of the cup
 _MARGIN_SCALE = 0.04  # of likeness; sets how fast a match's confidence rises with its margin
@@ -93,8 +94,10 @@ class Detector:
         smallest = min(certain, default=0)
         if len(certain) > 1 or (smallest < limit * 1.35 and limit > _SMALLEST_SURE):
             # The finder does best at one size, and dice may be too small for the first search.
-            usual = min(statistics.median(certain or [0]) * 0.85, smallest * 1.15)
+            usual = min(statistics.median(certain or [0]) * 0.97, smallest * 1.3)
             detections = self._more_dice(picture, usual or max(limit * 0.6, _SMALLEST_SURE), detections)
+            if len(certain) > _CROWD:
+                detections = self._more_dice(picture, smallest * 0.85, detections)
         elif not certain:
             detections = self._distinct(detections + self._second_thoughts(picture, spots))
         return self._alike_in_size(detections)

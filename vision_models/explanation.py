@@ -193,7 +193,9 @@ def _after_rolling(
         return replace(explanation, lost=_lost(left, explanation, rolling))
     # Nothing came from outside: the tray was jolted, or the dice were tossed in it.
     if len(same := _same_faces(left, arrived)) == len(arrived):
-        return Explanation(moved=same)
+        # If more dice rolled than lie here, one that was taken did the knocking.
+        taken = [old for old in left if old not in same.values()]
+        return Explanation(moved=same, lost=taken[: max(0, rolling.most_at_once - len(arrived))])
     return Explanation(list(arrived), [] if alone else list(arrived))
 
 

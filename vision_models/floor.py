@@ -56,6 +56,12 @@ def _even_dft_size(most: int) -> int:
     return next(size for size in range(most // 2 * 2, 0, -2) if cv2.getOptimalDFTSize(size) == size)
 
 
+def _median(colours: Floats) -> Floats:
+    """Of each channel. On so few samples, sorting is several times faster than `np.median`."""
+    middle: Floats = np.sort(colours.reshape(-1, 3).T)[:, colours.size // 6]
+    return middle
+
+
 def _blurred(picture: Floats, sigma: float) -> Floats:
     return cv2.GaussianBlur(picture, (0, 0), sigma) if sigma else picture
 
@@ -64,7 +70,7 @@ class Floor:
     def __init__(self, first: Pixels) -> None:
         self._exact = first.astype(np.float32)  # so that many small changes of light do not round away
         self.picture = first.copy()
-        self.usual_colour: Floats = np.median(first[_SAMPLE].reshape(-1, 3), 0)
+        self.usual_colour: Floats = _median(first[_SAMPLE])
         self._open = np.ones(first[_SAMPLE].shape[:2], bool)  # the samples that last showed the floor
 
     def compare(self, now: Pixels) -> tuple[Pixels, complex]:
@@ -114,7 +120,7 @@ class Floor:
 
     def _relight(self, now: Pixels) -> None:
         samples = self._open if self._open.mean() > 0.1 else np.ones_like(self._open)
-        gain = np.median((now[_SAMPLE][samples] + 1.0) / (self._exact[_SAMPLE][samples] + 1), 0)
+        gain = _median(((now[_SAMPLE] + np.float32(1)) / (self._exact[_SAMPLE] + 1))[samples])
         if gain.mean() > _MOST_GAIN:
             self._set(now.astype(np.float32))
         elif np.abs(gain - 1).max() > 0.015:
@@ -122,4 +128,4 @@ class Floor:
 
     def _set(self, exact: Floats) -> None:
         self._exact, self.picture = exact, cv2.convertScaleAbs(exact)
-        self.usual_colour = np.median(self.picture[_SAMPLE].reshape(-1, 3), 0)
+        self.usual_colour = _median(self.picture[_SAMPLE])

@@ -16,6 +16,7 @@ _CHANGE = 16  # levels out of 255; above the noise of a webcam once it is scaled
 _FEWEST_CHANGED = 5  # pixels that make a movement
 _PITCH_DARK = 12  # levels; nothing brighter than this means that the lens is covered or the light is off
 _FLOOR_SECONDS = 0.5  # a shadow or a crumb that lies still for this long is part of the floor
+_LEARNING_SECONDS = 0.25  # between two looks for such things
 _SHADOW_SECONDS, _RESTING_HAND_SECONDS = 2.0, 8.0  # and what was taken for a hand, after this long
 _SHARPER = 1.3  # a factor, by which one outline must be steeper than another
 # The rest are in die edges, or squares of them.
@@ -23,6 +24,7 @@ _BODY = 0.85  # from the middle of a top face; the whole die lies within this
 _RING = (0.95, 1.5)  # the floor around a die
 _THINNEST_FINGER = 0.5
 _LEAST_ARM_AREA = 2  # of something that reaches in from the edge of the picture
+_LEAST_FIST_AREA = 5.5  # of something that ends near it, at a rim of the colour of skin
 _LEAST_HAND_AREA = 7  # of something that does not, because the wrist has the colour of the table
 _LOOSE_AREA = (0.3, 5)  # of a die, with its shadow and its blur
 _SHADOW_REACH = 2.2
@@ -59,7 +61,7 @@ class MotionDetector:
         self.cover: Pixels = nothing  # unlike the floor
         self.hand: Pixels = nothing  # a large cover: a hand, an arm, a cup, or the shadow of one
         self._still_since = np.full(nothing.shape, time)
-        self._time = time
+        self._time = self._learnt_at = time
 
     def advance(self, view: Pixels, time: float) -> None:
         before, self._now, self._time = self._now, resized(view, self._scale), time
@@ -100,22 +102,25 @@ class MotionDetector:
         size = edge * self._scale
         thick = _opened(self._without(self.cover, dice, _BODY), _THINNEST_FINGER * size)
         count, labels, boxes, _ = _parts(thick)
-        least = np.where(self._at_border(boxes, size), _LEAST_ARM_AREA, _LEAST_HAND_AREA) * size**2
+        reaches = [self._at_border(boxes), self._at_border(boxes, size)]
+        least = np.select(reaches, [_LEAST_ARM_AREA, _LEAST_FIST_AREA], _LEAST_HAND_AREA) * size**2
         is_hand = (boxes[:, cv2.CC_STAT_AREA] > least).astype(np.uint8) * 255
         is_hand[0] = 0
         is_still = np.bincount(labels[self.motion > 0], minlength=count) < 0.02 * boxes[:, cv2.CC_STAT_AREA]
-        if is_still[1:].any():
+        if (is_still & (boxes[:, cv2.CC_STAT_AREA] > _LOOSE_AREA[0] * size**2))[1:].any():
             # Where something has gone that was taken for floor, the outline is in the floor alone.
             is_gone = is_still & (self._outline_ratios(thick, labels, count) < 1 / _SHARPER)
             is_gone[0], is_hand[is_gone] = False, 0
             self._learn(is_gone.take(labels))
-        self.hand = is_hand.take(labels)
+        self.hand = is_hand.take(labels) if is_hand.any() else np.zeros_like(thick)
 
     def loose_things(self, edge: float, dice: Sequence[Spot]) -> list[Spot]:
         """Whatever lies or rolls on the floor that is about as large as a die, and is none of `dice`."""
         size = edge * self._scale
         near_hand = cv2.dilate(self.hand, np.ones((round(size * 0.7) | 1,) * 2, np.uint8))
         loose = _opened(self._without(cv2.subtract(self.cover, near_hand), dice, _RING[0]), 0.35 * size)
+        if not cv2.hasNonZero(loose):
+            return []
         count, labels, boxes, middles = _parts(loose)
         areas = boxes[:, cv2.CC_STAT_AREA] / size**2
         fits = (areas > _LOOSE_AREA[0]) & (areas < _LOOSE_AREA[1]) & ~self._at_border(boxes)
@@ -172,6 +177,9 @@ class MotionDetector:
 
     def learn_floor(self, edge: float, dice: Sequence[Spot]) -> None:
         """Take whatever has lain still for long enough as floor, except `dice` and their shadows."""
+        if self._time < self._learnt_at + _LEARNING_SECONDS:
+            return
+        self._learnt_at = self._time
         stale = self._without(self.cover, dice, _RING[0])
         if not cv2.hasNonZero(stale):
             return

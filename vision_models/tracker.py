@@ -9,7 +9,7 @@ from .explanation import explain
 from .pictures import encode_jpeg
 from .reader import Reader
 from .seen import SeenDie, Throw
-from .tracks import Track
+from .tracks import PHANTOM_SECONDS, Track
 from .tray import Tray
 
 Area: TypeAlias = tuple[float, float, float, float]
@@ -17,7 +17,6 @@ Area: TypeAlias = tuple[float, float, float, float]
 # How long dice that have settled wait for the rest of their throw.
 _SPINNING_SECONDS = 4.0  # for something that still rolls or spins
 _HAND_SECONDS = 1.0  # for the thrower's hand to uncover the floor
-_PHANTOM_SECONDS = 0.5  # with no sure die among them: a knuckle that looks like a die does not keep still
 _HELD_SECONDS = (
     3.0  # a die that stayed this long at a hand before it was clear of it may never have been thrown
 )
@@ -96,10 +95,11 @@ class Tracker:
             return waited < _HAND_SECONDS and len(arrived) < len(tray.left)
         if tray.something_rolls or any(die.wants_another_reading for die in arrived):
             return waited < _SPINNING_SECONDS
-        if waited < _PHANTOM_SECONDS and not any(die.verdict.sure for die in arrived):
+        if waited < PHANTOM_SECONDS and not any(die.verdict.sure for die in arrived):
             return True
+        is_coming = self.moving or len(arrived) < tray.rolling.most_at_once
         is_short = len(arrived) < min(len(tray.left), tray.rolling.expected_count)
-        return waited < _HAND_SECONDS and (self._hand_may_hide_dice(tray) or (is_short and self.moving))
+        return waited < _HAND_SECONDS and (self._hand_may_hide_dice(tray) or (is_short and is_coming))
 
     def _hand_may_hide_dice(self, tray: Tray) -> bool:
         """A hand that came after the dice hides none of them, and nor does any once all are back."""
@@ -114,8 +114,8 @@ class Tracker:
         """Explain the dice that have arrived, and report those that were thrown, if any were."""
         is_cut_short = tray.something_rolls or tray.has_dice_at_hand
         story = explain(tray.left, tray.arrived, tray.rolling, alone=not tray.lying)
-        tray.accept(story.moved, len(story.thrown))
-        if not story.thrown:
+        tray.accept(story.moved, len(story.thrown) + len(story.lost))
+        if not (story.thrown or story.lost):
             return None
         was_held = [die for die in story.thrown if (die.examined_at or 0) - die.since > _HELD_SECONDS]
         dice = self._seen(story.thrown, story.thrown if is_cut_short else story.doubtful + was_held)
@@ -124,7 +124,7 @@ class Tracker:
             SeenDie(die.die, die.face, False, 0, die.box, die.dark) for die in self._seen(story.lost)
         )
         lying = self._seen(die for die in tray.lying if die not in story.thrown)
-        return Throw(self._time, dice + lost, _close_up(frame, dice + turned), lying, turned)
+        return Throw(self._time, dice + lost, _close_up(frame, dice + turned or lying or lost), lying, turned)
 
     def _seen(self, dice: Iterable[Track], doubtful: Iterable[Track] = ()) -> tuple[SeenDie, ...]:
         """From left to right, in the frame's pixels."""

@@ -20,6 +20,7 @@ _JITTER = 0.12  # die edges by which the finder wavers
 _MOST_CREEP = 0.25  # die edges, of a die that counts as still
 _SETTLE_SECONDS = 0.19  # a die about to tip over pauses for less; at 10 frames a second this is three frames
 _DOUBT_SECONDS = 0.32  # an unsure die is read again for this long, in case it was still rocking
+PHANTOM_SECONDS = 0.5  # a knuckle that looks a little like a die does not keep still for this long
 _SHADED_SECONDS = 0.6  # the wait for a die beside a large shadow, which may be a hand of the floor's hue
 _PATCH = 20  # pixels along the remembered picture
 _PATCH_SPAN = 1.2  # die edges along it, so that the outline of a blank face counts

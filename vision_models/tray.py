@@ -9,7 +9,7 @@ from .identifier import Detection, identify
 from .motion import MotionDetector
 from .rolling import Rolling
 from .search import Search
-from .tracks import CLEAR_SCORE, FAIR_SCORE, SAME_PLACE, Track
+from .tracks import CLEAR_SCORE, FAIR_SCORE, PHANTOM_SECONDS, SAME_PLACE, Track
 
 _QUIET_SECONDS = 0.3  # after which the whole picture is searched once
 _FORGET_SECONDS = 30.0  # after a die was seen to be taken
@@ -31,6 +31,7 @@ class Tray:
         self._known: list[Track] = []  # dice that have been reported, or were never thrown
         self._new: list[Track] = []  # anything else that may be a die
         self._something_moves = False  # of a die's size, that the finder does not see
+        self._has_accepted = False  # since the last look, so that what lies beside those dice may now show
         self._changed_at = math.inf  # if the whole picture has not been searched since
         self._view, self._time, self._time_before = view, time, time
         found = detector.survey(view, None)
@@ -79,7 +80,8 @@ class Tray:
         self._view, self._time, self._time_before = view, time, self._time
         if has_news := self.motion.has_news:
             self._changed_at = time
-        if has_news or any(new.is_pending for new in self._new):
+        if has_news or self._has_accepted or any(new.is_pending for new in self._new):
+            self._has_accepted = False
             self._observe()
         else:
             self._rest()
@@ -94,6 +96,7 @@ class Tray:
             may_be_hidden = die.bare_at is None and self._hand_is_over(die)
             return not die.in_sight and (is_replaced or (thrown > 0 and not may_be_hidden))
 
+        self._has_accepted = True
         self.search.note_sizes(arrived)
         self._new = [new for new in self._new if new not in arrived]
         self._known = [die for die in self._known if not is_gone(die)] + arrived
@@ -163,7 +166,9 @@ class Tray:
 
         motion.find_hand(edge, dice(CLEAR_SCORE))
         self.hand_since = (self.hand_since or self._time) if motion.hand.any() else None
-        things = motion.loose_things(edge, dice(FAIR_SCORE))
+        things = motion.loose_things(
+            edge, dice(FAIR_SCORE) + [t.spot for t in self._new if t.solid and t.spot.score]
+        )
         moving = [thing for thing in things if motion.share(motion.motion, thing) > _PARTLY]
         self._something_moves = any(map(motion.is_solid, moving))
         for spot in spots + [thing for thing in things if thing not in moving]:
@@ -198,7 +203,10 @@ class Tray:
     def _is_under_a_hand(self, new: Track) -> bool:
         """Of a die that settled and is out of sight. Otherwise, one that still rolled has hit it."""
         was_hidden = new.seen_at < self._time_before
-        return self.rolling.last_at < new.seen_at and (was_hidden or self._hand_is_over(new))
+        is_phantom = not new.verdict.sure and new.seen_at - new.since < PHANTOM_SECONDS
+        return (
+            not is_phantom and self.rolling.last_at < new.seen_at and (was_hidden or self._hand_is_over(new))
+        )
 
     def _inspect_place(self, die: Track) -> None:
         """Note what shows where a die that is out of sight lay."""
