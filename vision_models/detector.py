@@ -33,7 +33,8 @@ _SIZE_SPREAD = 1.9
 _SAME_SIZE = 1.3  # a factor; a spot that is no larger than this cannot be a die around a smaller one
 _FAINT_SCORE, _PEER_SCORE = 0.12, 0.4  # of the finder: the least worth a look, and what such a die counts as
 _CROWD = 6  # dice; among more, some touch or differ in size, and a second size finds what the first missed
-_BESIDE = 0.9  # die edges; anything nearer is a side or a shadow
+_CROWDED_SCORE = 0.02  # likewise in a crowd, where rows of dice look to the finder like a chequered cloth
+_BESIDE = 0.8  # die edges; anything nearer is a side or a shadow
 _IN_A_CUP = 0.52  # of the size of the cup
 _MARGIN_SCALE = 0.04  # of likeness; sets how fast a match's confidence rises with its margin
 
@@ -87,16 +88,17 @@ class Detector:
                 f"A picture is rows × columns × 3 of uint8, not {picture.shape} of {picture.dtype}."
             )
         if die_size:
-            return self._alike_in_size(self._more_dice(picture, die_size, []))
+            return self._alike_in_size(self.dice_at(picture, finder.at_size(picture, die_size)))
         spots = finder.at_any_size(picture)
         detections, limit = self.dice_at(picture, spots), finder.smallest_edge(picture)
         certain = [each.spot.edge for each in detections if self.weight(each) > _CERTAIN_DIE]
         smallest = min(certain, default=0)
-        if len(certain) > 1 or (smallest < limit * 1.35 and limit > _SMALLEST_SURE):
-            # The finder does best at one size, and dice may be too small for the first search.
+        is_hard = len(certain) > (1 if self.gallery else _CROWD)
+        if is_hard or (smallest < limit * 1.35 and limit > _SMALLEST_SURE):
+            # Symbols and crowds need the finder at its best size, and dice may be too small for the first.
             usual = min(statistics.median(certain or [0]) * 0.97, smallest * 1.3)
             detections = self._more_dice(picture, usual or max(limit * 0.6, _SMALLEST_SURE), detections)
-            if len(certain) > _CROWD:
+            if len(detections) > _CROWD:
                 detections = self._more_dice(picture, smallest * 0.85, detections)
         elif not certain:
             detections = self._distinct(detections + self._second_thoughts(picture, spots))
@@ -104,7 +106,7 @@ class Detector:
 
     def _more_dice(self, picture: Pixels, edge: float, found: list[Detection]) -> list[Detection]:
         """Search at one size. What the finder barely sees counts if it is plainly a die like the others."""
-        spots = finder.at_size(picture, edge, _FAINT_SCORE)
+        spots = finder.at_size(picture, edge, _CROWDED_SCORE if len(found) > _CROWD else _FAINT_SCORE)
         new = [spot for spot in spots if not any(spot.overlaps(die.spot) for die in found)]
         least = _PEER_SCORE if found else finder.LEAST_SCORE
         found = self._distinct(found + self.dice_at(picture, [spot for spot in new if spot.score >= least]))

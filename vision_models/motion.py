@@ -131,7 +131,7 @@ class MotionDetector:
         return [
             thing
             for thing in things
-            if not (self.is_shaded_floor(thing) and any(thing.distance(die) < _SHADOW_REACH for die in dice))
+            if self.is_solid(thing) or all(thing.distance(die) >= _SHADOW_REACH for die in dice)
         ]
 
     def share(self, mask: Pixels, spot: Spot, reach: float = 0.45) -> float:

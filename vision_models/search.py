@@ -54,9 +54,12 @@ class Search:
             if motion.share(motion.cover, spot, 0.7) > _LEAST_COVER and not any(map(spot.overlaps, followed))
         ]
 
+    def could_be_a_die(self, spot: Spot) -> bool:
+        return spot.edge < _LARGEST_DIE * self._guess
+
     def all_spots(self, picture: Pixels) -> list[Spot]:
         if not self._sizes:
-            return [spot for spot in finder.at_any_size(picture) if spot.edge < _LARGEST_DIE * self._guess]
+            return [spot for spot in finder.at_any_size(picture) if self.could_be_a_die(spot)]
         spots = finder.at_size(picture, self.edge * _SEARCH_SIZE, _LEAST_SCORE)
         return [spot for spot in spots if spot.score > FAIR_SCORE or self._is_to_scale(spot)]
 

@@ -16,6 +16,7 @@ Area: TypeAlias = tuple[float, float, float, float]
 
 # How long dice that have settled wait for the rest of their throw.
 _SPINNING_SECONDS = 4.0  # for something that still rolls or spins
+_SWING_SECONDS = 0.4  # the hand that throws has moved this shortly before the dice roll
 _HAND_SECONDS = 1.0  # for the thrower's hand to uncover the floor
 _HELD_SECONDS = (
     3.0  # a die that stayed this long at a hand before it was clear of it may never have been thrown
@@ -108,7 +109,10 @@ class Tracker:
             return True
         if tray.hand_since is None or tray.hand_since >= max(die.since for die in arrived):
             return False
-        return len(arrived) < len(tray.left) if tray.left else tray.motion.hand_could_hide(tray.search.edge)
+        if tray.left:
+            return len(arrived) < len(tray.left)
+        has_thrown = tray.hand_moved_at > (tray.rolling.since or self._time) - _SWING_SECONDS
+        return has_thrown and tray.motion.hand_could_hide(tray.search.edge)
 
     def _throw(self, tray: Tray, frame: Pixels) -> Throw | None:
         """Explain the dice that have arrived, and report those that were thrown, if any were."""

@@ -2,6 +2,8 @@
 
 import math
 
+import cv2
+
 from .arrays import Pixels
 from .detector import Detector
 from .finder import Spot
@@ -15,6 +17,7 @@ _QUIET_SECONDS = 0.3  # after which the whole picture is searched once
 _FORGET_SECONDS = 30.0  # after a die was seen to be taken
 _BARE_SECONDS = 0.3  # for which the old place of a nudged die may show before the die does
 _ROLL_SECONDS = 0.45  # from the last sight of a rolling die to its rest
+_HAND_MOTION = 0.02  # of its pixels
 _NUDGE = 2.0  # die edges that a die may be pushed, unseen, under a finger
 # Shares of the ring around a thing.
 _SHADED, _HELD = 0.3, 0.15
@@ -28,13 +31,14 @@ class Tray:
         self.search = Search(view, self.motion, detector)
         self.rolling = Rolling()
         self.hand_since: float | None = None
+        self.hand_moved_at = -math.inf
         self._known: list[Track] = []  # dice that have been reported, or were never thrown
         self._new: list[Track] = []  # anything else that may be a die
         self._something_moves = False  # of a die's size, that the finder does not see
         self._has_accepted = False  # since the last look, so that what lies beside those dice may now show
         self._changed_at = math.inf  # if the whole picture has not been searched since
         self._view, self._time, self._time_before = view, time, time
-        found = detector.survey(view, None)
+        found = [each for each in detector.survey(view, None) if self.search.could_be_a_die(each.spot)]
         for detection in found:
             self._known.append(die := Track.begin(view, detection.spot, time))
             die.read_as(view, detection, detector.decide(detection, found, view))
@@ -165,6 +169,8 @@ class Tray:
             return tracked + [spot for spot in spots if spot.score > least_score]
 
         motion.find_hand(edge, dice(CLEAR_SCORE))
+        if cv2.countNonZero(motion.hand & motion.motion) > _HAND_MOTION * cv2.countNonZero(motion.hand):
+            self.hand_moved_at = self._time
         self.hand_since = (self.hand_since or self._time) if motion.hand.any() else None
         things = motion.loose_things(
             edge, dice(FAIR_SCORE) + [t.spot for t in self._new if t.solid and t.spot.score]

@@ -59,6 +59,15 @@ def _face_folders(folder: Path, die: Die | None) -> dict[Path, str]:
     return faces
 
 
+def _require_cubes(reader: Reader, photos: list[Path]) -> None:
+    chances = (die.confidence for photo in photos for die in reader.find(load_picture(photo)[0]))
+    if len(photos) > 2 and not any(chance > _SURE_CUBE for chance in chances):
+        raise click.ClickException(
+            "Nothing was taught, because no photo plainly shows a six-sided die, and only those are read. "
+            "If it is one, take it from above in even light."
+        )
+
+
 def _learn(name: str, photos: dict[Path, str]) -> tuple[list[Example], dict[Path, str]]:
     """The examples in photos of these faces, and why any photo gave none."""
     reader, learnt, unused = Reader(), {}, {}
@@ -68,12 +77,7 @@ def _learn(name: str, photos: dict[Path, str]) -> tuple[list[Example], dict[Path
                 learnt[photo] = reader.examples(load_picture(photo)[0], photos[photo])
             except (PictureError, DiceError) as error:
                 unused[photo] = str(error)
-    chances = (die.confidence for photo in learnt for die in reader.find(load_picture(photo)[0]))
-    if len(learnt) > 2 and not any(chance > _SURE_CUBE for chance in chances):
-        raise click.ClickException(
-            "Nothing was taught, because no photo plainly shows a six-sided die, and only those are read. "
-            "If it is one, take it from above in even light."
-        )
+    _require_cubes(reader, list(learnt))
     check, firsts = WrongDieCheck(name, ReaderCache(shelf())), [found[0] for found in learnt.values()]
     for photo, found in learnt.items():
         if objection := check.objection(found[0], [each for each in firsts if each is not found[0]]):

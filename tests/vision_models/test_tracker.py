@@ -310,7 +310,7 @@ def test_a_die_that_jumps_out_of_the_tray_makes_the_throw_a_question():
         film.pick_up(taken)
     film.throw(stays := die("5", 400, 130), die("2", 760, 330))
     film.lying = [stays]
-    film.wait()
+    film.wait(1.2)
     assert [[d.sure for d in throw.dice] for throw in film.throws] == [[True, False]]
 
 

@@ -141,7 +141,7 @@ def _finished_die(chance: Chance, body: Floats, *, pips: bool, dark: bool) -> In
         side = _stuff(chance, body, finish, vein, strength)
         if finish == "translucent":
             behind = face_marks.placed(marks[5 - number], chance.uniform(0.7, 1), *chance.heading(0.12))
-            blend(side, np.minimum(body * 1.6 + 0.2, 1), cv2.blur(behind, (5, 5)) * chance.uniform(0, 0.45))
+            blend(side, np.minimum(body * 1.6 + 0.2, 1), cv2.blur(behind, (5, 5)) * chance.uniform(0, 0.55))
         if border is not None:
             blend(side, inks[0], border)
         shown = mark

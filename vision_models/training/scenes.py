@@ -18,7 +18,7 @@ SCENE = 128  # pixels along a finder's scene
 MOST_DICE = 10  # in a scene
 PATCH = 64  # pixels along an identifier's patch, which leaves room to shift and turn the crop
 PATCH_EDGE = 32  # pixels along the die in it
-_CUP_SHARE = 0.1
+_CUP_SHARE, _CROWD_SHARE = 0.1, 0.1
 
 
 @dataclass(frozen=True)
@@ -285,8 +285,28 @@ def _close_ups(
     return sheet, labels
 
 
+def _crowd(chance: Chance, stock: Sequence[InventedDie], photos: Sequence[Pixels]) -> tuple[Pixels, Floats]:
+    """Dice of one kind in rows, as in a word game. They must not be taken for a chequered cloth."""
+    die, edge, lean = chance.choice(stock), chance.scale(12, 28), chance.heading(_view(chance) % 0.25)
+    canvas, labels = clutter.floor(chance, SCENE, photos), np.zeros((MOST_DICE, 4), np.float32)
+    angle, pitch, columns = (
+        chance.uniform(0, math.tau),
+        edge * chance.uniform(1.05, 1.4),
+        chance.choice((2, 3, 3, 5)),
+    )
+    axes, dice = pose(0, angle, lean)[:2, :2] * pitch, []
+    for number, row in enumerate(labels):
+        at = SCENE / 2 + axes @ (number % columns - (columns - 1) / 2, number // columns - 4.5 / columns)
+        dice.append(placed := Placed(die, chance.randrange(6), at, edge, angle + chance.gauss(0, 0.07), lean))
+        row[:] = (*at, edge, placed.angle)
+    draw_dice(chance, canvas, dice, lean)
+    return photograph(chance, canvas, 1.4), labels
+
+
 def scene(chance: Chance, stock: Sequence[InventedDie], photos: Sequence[Pixels]) -> tuple[Pixels, Floats]:
     """A scene, and a row of x, y, edge and angle for each die in it; spare rows are zero."""
+    if chance.odds(_CROWD_SHARE):
+        return _crowd(chance, stock, photos)
     if chance.odds(0.15):
         return _close_ups(chance, stock, photos)
     edge = chance.scale(11.5, 44) if chance.odds(0.9) else chance.scale(42, 110)
