@@ -11,13 +11,13 @@ from .arrays import Pixels
 from .dice_set import DiceSet
 from .finder import Spot
 from .gallery import Gallery, Match
-from .identifier import Detection, all_round, identify
+from .identifier import Detection, all_round, bold_marks_only, identify
 from .lean import is_cocked, may_be_cocked
 from .seen import MOST_DICE, PIPS, SeenDie
 
 # The identifier's chance that a spot is a die at all.
 _POSSIBLE_DIE = 0.1
-_ROLLED_DIE = 0.4
+_ROLLED_DIE = 0.65
 _LIKELY_DIE = 0.5
 _CERTAIN_DIE = 0.9
 _PLAINLY_A_DIE = 0.96
@@ -26,7 +26,7 @@ _SURE_SCORE = 0.45  # of the finder; a pattern in a cloth may fool one network, 
 _FINDER_SAY = 0.7  # how much of a spot's weight rests on the finder's score
 _RECOGNISED = 0.5  # added to the weight of a spot that bears the very print of a known face
 # The identifier's chance of one number of pips.
-_SURE_PIPS = 0.95
+_LIKELY_PIPS, _SURE_PIPS = 0.55, 0.95
 _SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
 # Dice in one picture differ in size by less than this factor. Anything beyond it is something else.
 _SIZE_SPREAD = 1.9
@@ -98,7 +98,7 @@ class Detector:
             # Symbols and crowds need the finder at its best size, and dice may be too small for the first.
             usual = min(statistics.median(certain or [0]) * 0.97, smallest * 1.3)
             detections = self._more_dice(picture, usual or max(limit * 0.6, _SMALLEST_SURE), detections)
-            if len(detections) > _CROWD:
+            if certain and len(detections) > _CROWD:
                 detections = self._more_dice(picture, smallest * 0.85, detections)
         elif not certain:
             detections = self._distinct(detections + self._second_thoughts(picture, spots))
@@ -138,6 +138,10 @@ class Detector:
     ) -> SeenDie:
         """`has_come` says that it rolled to its place, as no card, domino or tray corner does."""
         die, face, confidence = PIPS, str(detection.pips[0]), detection.pips[1]
+        if self._pips and _LIKELY_PIPS < confidence < _SURE_PIPS and detection.pips[0] == 1:
+            # Only a one has so little ink that the six behind it can outweigh it.
+            count, chance = bold_marks_only(detection).pips
+            confidence = chance if count == 1 else confidence
         sure = self._pips and confidence >= _SURE_PIPS
         certain = detection.die_chance >= (
             _CERTAIN_DIE if detection.spot.score >= _SURE_SCORE else _BEYOND_DOUBT

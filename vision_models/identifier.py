@@ -27,6 +27,8 @@ _OTHER_FACE_WEIGHT = 0.03
 _PLAIN_PIPS = 0.985  # a chance of one number of pips that further looks would not change
 _SAME_FACE = 0.8  # a cosine
 _OBSTRUCTED = 0.0  # log odds
+_FACE = np.s_[10:-10, 10:-10]  # of a crop
+_FAINT_INK = 0.5  # of the boldest mark
 _BATCH = 16  # crops; more at once are no faster, and take memory
 _HOPELESS = 0.98  # a chance of being no die that a better crop does not mend
 
@@ -148,6 +150,16 @@ def all_round(detection: Detection) -> Detection:
         return detection
     crop = _crop(detection.cutout)
     return Detection(detection.cutout, np.array(_run([np.rot90(crop, turn, (1, 2)) for turn in range(4)])))
+
+
+def bold_marks_only(detection: Detection) -> Detection:
+    """Another look, without the faint marks that show through a translucent die from its far side."""
+    crop = detection.cutout.upright(layout.CROP, layout.CROP_SPAN)
+    face = crop[_FACE]
+    body = np.median(face, (0, 1))
+    ink = np.abs(face - body).sum(2, keepdims=True)
+    face[:] = body + (face - body) * (ink > _FAINT_INK * ink.max())
+    return Detection(detection.cutout, np.array(_run([layout.normalised(crop)])))
 
 
 def describe(patch: Pixels) -> Detection:

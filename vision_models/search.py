@@ -22,7 +22,6 @@ _SEARCH_SIZE = 0.85  # of the usual die, so that the finder's range holds smalle
 _DICE_ACROSS = 12  # the picture's shorter side, as a guess until a die has been seen
 _LARGEST_DIE = 4  # times that guess; a hand or the tray itself is larger
 _SHADOW_REACH = 1.5  # die edges
-_PLAIN_PIPS, _PIPS_ALONE = 0.99, 0.4  # chances of a number, and of a die, that make something new a pip die
 _CLOSER_REACH = 2  # die edges around a thing that the first look did not explain
 
 
@@ -95,8 +94,6 @@ class Search:
         if found := self.detector.dice_at(view, [each for each in spots if each.distance(spot) < 0.8]):
             return found[0]
         unknown = all_round(identify(view, [spot], cuts=1)[0])
-        if unknown.pips[1] > _PLAIN_PIPS and unknown.die_chance > _PIPS_ALONE:
-            return unknown
         return replace(unknown, cutout=unknown.cutout.moved_to(replace(spot, score=0)))
 
     def _is_to_scale(self, spot: Spot) -> bool:
