@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from . import finder
 from .arrays import Pixels
 from .dice_set import DiceSet
@@ -23,6 +25,7 @@ _CERTAIN_DIE = 0.9
 _PLAINLY_A_DIE = 0.96
 _BEYOND_DOUBT = 0.995
 _SURE_SCORE = 0.45  # of the finder; a pattern in a cloth may fool one network, but seldom both
+_CLEAR_SCORE = 0.75  # the less the finder says below this, the surer the identifier must be
 _FINDER_SAY = 0.7  # how much of a spot's weight rests on the finder's score
 _RECOGNISED = 0.5  # added to the weight of a spot that bears the very print of a known face
 # The identifier's chance of one number of pips.
@@ -143,9 +146,8 @@ class Detector:
             count, chance = bold_marks_only(detection).pips
             confidence = chance if count == 1 else confidence
         sure = self._pips and confidence >= _SURE_PIPS
-        certain = detection.die_chance >= (
-            _CERTAIN_DIE if detection.spot.score >= _SURE_SCORE else _BEYOND_DOUBT
-        )
+        needed = np.interp(detection.spot.score, (_PEER_SCORE, _CLEAR_SCORE), (_BEYOND_DOUBT, _CERTAIN_DIE))
+        certain = bool(detection.die_chance >= needed)
         certain = certain or (has_come and detection.die_chance >= _ROLLED_DIE)
         match = self._match(detection)
         if match and (match.margin >= 0 or not self._pips or not detection.like_pips or match.like_pips):

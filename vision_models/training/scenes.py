@@ -309,6 +309,12 @@ def scene(chance: Chance, stock: Sequence[InventedDie], photos: Sequence[Pixels]
         return _crowd(chance, stock, photos)
     if chance.odds(0.15):
         return _close_ups(chance, stock, photos)
+    return _scattered(chance, stock, photos)
+
+
+def _scattered(
+    chance: Chance, stock: Sequence[InventedDie], photos: Sequence[Pixels]
+) -> tuple[Pixels, Floats]:
     edge = chance.scale(11.5, 44) if chance.odds(0.9) else chance.scale(42, 110)
     kinds = chance.sample(stock, chance.choice((1, 2, 5)))
     canvas = clutter.floor(chance, SCENE, photos, kinds[0].body if chance.odds(0.3) else None)
