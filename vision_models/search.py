@@ -29,7 +29,7 @@ class Search:
     def __init__(self, view: Pixels, motion: MotionDetector, detector: Detector) -> None:
         self.detector = detector
         self._motion = motion
-        self._guess = min(view.shape[:2]) / _DICE_ACROSS
+        self._guess: float = min(view.shape[:2]) / _DICE_ACROSS
         self._sizes: deque[float] = deque(maxlen=_SIZES_KEPT)
 
     @property

@@ -169,7 +169,9 @@ class Tray:
             return tracked + [spot for spot in spots if spot.score > least_score]
 
         motion.find_hand(edge, dice(CLEAR_SCORE))
-        if cv2.countNonZero(motion.hand & motion.motion) > _HAND_MOTION * cv2.countNonZero(motion.hand):
+        if cv2.countNonZero(cv2.min(motion.hand, motion.motion)) > _HAND_MOTION * cv2.countNonZero(
+            motion.hand
+        ):
             self.hand_moved_at = self._time
         self.hand_since = (self.hand_since or self._time) if motion.hand.any() else None
         things = motion.loose_things(
