@@ -1,6 +1,5 @@
 """The installed games. Each is an entry point, whether it is one of ours or anybody's."""
 
-import logging
 import re
 import threading
 from collections.abc import Iterator, Mapping
@@ -17,8 +16,6 @@ _GROUP = "carnival_companion.games"
 _REQUIRED = ("name", "title", "players", "options_model", "view_model", "moves")
 _ID = re.compile(r"[a-z0-9][a-z0-9-]*")  # ids go into addresses and the names of files
 _MOST_PLAYERS = 6  # the screens have this many seat colours, and the rig this many numbered buttons
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -106,7 +103,6 @@ def _load() -> _Contents:
             games.append(game)
         except (Exception, SystemExit) as error:  # noqa: BLE001 (no game may stop the service)
             problems[point.name] = f"{type(error).__name__}: {error}"
-            _log.warning("The game %s cannot be loaded.", point.name, exc_info=True)
     contents = _Contents({})
     for game in games:
         try:
