@@ -139,6 +139,10 @@ class MotionDetector:
         part = mask[self._window(spot, reach)]
         return cv2.countNonZero(part) / part.size
 
+    def cover_around(self, spot: Spot, dice: Iterable[Spot]) -> float:
+        """How much of a place and the floor around it is covered by anything but `dice` and their shadows."""
+        return self.share(self._without(self.cover, dice, _RING[1]), spot, _RING[1])
+
     def hand_around(self, spot: Spot) -> tuple[float, float]:
         """The shares of the ring around a die that are `hand`, and that are more than its shadow."""
         window = self._window(spot, _RING[1])

@@ -1,5 +1,6 @@
 """Runs the networks on a stream's frames, only where something is new, and at the size that its dice have."""
 
+import math
 import statistics
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,7 @@ _LEAST_SCORE = 0.15  # something new on the floor is likelier to be a die than a
 _LEAST_COVER = 0.04  # of a spot's surroundings; a blank of the floor's colour shows by its shadow alone
 _SIZE_SPREAD = 1.6  # a factor
 _SIZES_KEPT = 9
+_PLAIN_WEIGHT = 0.85  # of a die that needs no second look
 _SEARCH_SIZE = 0.85  # of the usual die, so that the finder's range holds smaller ones too
 _DICE_ACROSS = 12  # the picture's shorter side, as a guess until a die has been seen
 _LARGEST_DIE = 4  # times that guess; a hand or the tray itself is larger
@@ -66,6 +68,11 @@ class Search:
         """The die where something new lies still. Failing that, anything solid of a die's size there."""
         spot = replace(new.spot, score=1 if new.solid and not new.shaded else max(new.spot.score, FAIR_SCORE))
         found = self.detector.dice_at(view, [spot])
+        if self._sizes and spot.score > CLEAR_SCORE and not (found and self._is_plain(found[0])):
+            # The finder saw it while it still rolled, or together with its shadow.
+            usual = (replace(spot, edge=self.edge, angle=spot.angle + turn) for turn in (0, math.pi / 4))
+            again = [die for each in usual for die in self.detector.dice_at(view, [each])]
+            found = sorted(found + again, key=self.detector.weight, reverse=True)
         if found and self._is_a_shadow(found[0], new, dice):
             return None
         if found and (self._is_to_scale(found[0].spot) or new.spot.score > FAIR_SCORE):
@@ -76,6 +83,9 @@ class Search:
         if (new.solid and new.spot.score > FAIR_SCORE) or any(spot.distance(thing) < 1 for thing in things):
             return self._look_closer(view, spot)
         return None
+
+    def _is_plain(self, found: Detection) -> bool:
+        return self.detector.weight(found) > _PLAIN_WEIGHT
 
     def _is_a_shadow(self, found: Detection, new: Track, dice: Sequence[Spot]) -> bool:
         """The shadow of a die is square too, and passes for a blank."""

@@ -20,7 +20,7 @@ _ROLL_SECONDS = 0.45  # from the last sight of a rolling die to its rest
 _HAND_MOTION = 0.02  # of its pixels
 _NUDGE = 2.0  # die edges that a die may be pushed, unseen, under a finger
 # Shares of the ring around a thing.
-_SHADED, _HELD = 0.3, 0.15
+_SHADED, _HELD, _SPECKLED = 0.3, 0.15, 0.06
 # Shares of its place.
 _HARDLY, _PARTLY, _MOSTLY = 0.12, 0.25, 0.5
 
@@ -233,8 +233,13 @@ class Tray:
         is_plain = motion.share(motion.cover, die.spot) < _HARDLY
         if die.bare_at is None and (is_plain or motion.is_shaded_floor(die.spot)):
             die.bare_at = self._time
-        if die.emptied_at is None and is_plain and not self._hand_is_over(die):
+        if die.emptied_at is None and is_plain and self._is_clear_around(die):
             die.emptied_at = self._time
+
+    def _is_clear_around(self, die: Track) -> bool:
+        """A hand of the floor's colour is not found as a hand, but leaves specks of cover all over."""
+        dice = [track.spot for track in self._in_sight() if track.readings or track.spot.score > CLEAR_SCORE]
+        return not self._hand_is_over(die) and self.motion.cover_around(die.spot, dice) < _SPECKLED
 
     def _examine(self, new: Track) -> None:
         """Read something that has settled, again once a hand has let go of it, and see if it is known."""
