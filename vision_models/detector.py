@@ -47,6 +47,13 @@ def _is_whole(spot: Spot, picture: Pixels) -> bool:
     return min(spot.x, spot.y, picture.shape[1] - spot.x, picture.shape[0] - spot.y) > 0.36 * spot.edge
 
 
+def _is_settled(spot: Spot, plain: Sequence[Detection]) -> bool:
+    """Plain pips settle what lies at a place, unless they could be a detail of a larger die."""
+    within = [die for die in plain if spot.overlaps(die.spot)]
+    is_same_size = any(spot.edge < die.spot.edge * _SAME_SIZE for die in within)
+    return is_same_size or sum(die.pips[0] > 1 for die in within) > 1
+
+
 def seen_die(detection: Detection, die: str, face: str, sure: bool, confidence: float) -> SeenDie:
     return SeenDie(
         die, face, sure, round(confidence, 4), detection.spot.box, detection.dark, detection.cutout
@@ -67,14 +74,8 @@ class Detector:
         for spot in spots:
             (rivals if any(map(spot.overlaps, leading)) else leading).append(spot)
         detections = identify(picture, leading)
-        plain = [detection.spot for detection in detections if detection.plain_pips]
-        # Plain pips settle what lies at a place, unless they could be a detail of a larger die.
-        rivals = [
-            spot
-            for spot in rivals
-            if not any(spot.edge < die.edge * _SAME_SIZE and spot.overlaps(die) for die in plain)
-        ]
-        detections += identify(picture, rivals)
+        plain = [detection for detection in detections if detection.plain_pips]
+        detections += identify(picture, [spot for spot in rivals if not _is_settled(spot, plain)])
         height, width = picture.shape[:2]
         closer = (
             detection
@@ -134,6 +135,7 @@ class Detector:
             die
             for more in (finder.in_a_mirror(picture), inner, smaller)
             for die in self.dice_at(picture, more)
+            if die.die_chance > _CERTAIN_DIE
         ]
 
     def decide(

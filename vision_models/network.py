@@ -10,13 +10,18 @@ import numpy as np
 from .arrays import Floats
 
 
-@functools.cache
-def _session(name: str) -> Any:
-    # ONNX Runtime reports its use to its maker unless this is set before it loads. This product is offline.
+def runtime() -> Any:
+    """ONNX Runtime. It reports its use to its maker unless it is told not to before it loads."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.set_default_logger_severity(3)  # errors only: on a Pi it warns that it finds no graphics card
+    return onnxruntime
+
+
+@functools.cache
+def _session(name: str) -> Any:
+    onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
     # The other cores belong to the camera and the phones, and an arena would keep its largest size for ever.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import statistics
 import sys
 from collections import Counter
 from pathlib import Path
@@ -17,8 +18,8 @@ from .dice_options import shelf
 
 # What operating systems leave in folders, besides names that begin with a dot.
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
-# One photo of a cube may leave the reader in doubt that it is a die, but not all of them.
-_SURE_CUBE = 0.95
+# One photo of a cube may leave the reader in doubt that it is a die, but not most of them.
+_SURE_CUBE = 0.93
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -60,11 +61,11 @@ def _face_folders(folder: Path, die: Die | None) -> dict[Path, str]:
 
 
 def _require_cubes(reader: Reader, photos: list[Path]) -> None:
-    chances = (die.confidence for photo in photos for die in reader.find(load_picture(photo)[0]))
-    if len(photos) > 2 and not any(chance > _SURE_CUBE for chance in chances):
+    chances = [max(die.confidence for die in reader.find(load_picture(photo)[0])) for photo in photos]
+    if len(chances) > 1 and statistics.median(chances) < _SURE_CUBE:
         raise click.ClickException(
-            "Nothing was taught, because no photo plainly shows a six-sided die, and only those are read. "
-            "If it is one, take it from above in even light."
+            "Nothing was taught, because most photos do not plainly show a six-sided die. "
+            "Only those are read. If it is one, take it from above in even light."
         )
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 import cv2
 
-from . import checking, harvest, photo_sets, shards
+from . import checking, harvest, photo_sets, quantising, shards
 
-_WEIGHTS = Path(__file__).parent.parent / "weights"
+_WEIGHTS = Path(__file__).parent / "weights"  # at full precision, for training to go on from
+_READERS_WEIGHTS = Path(__file__).parent.parent / "weights"
 _NETWORKS = ("finder", "identifier")
 
 _work = click.argument("work", type=click.Path(file_okay=False, path_type=Path))
@@ -89,6 +90,7 @@ def install(work: Path) -> None:
         raise click.ClickException(f"{work} has no trained network. Run `train` first.")
     for file in trained:
         shutil.copyfile(file, _WEIGHTS / file.name)
+        quantising.quantise(file, _READERS_WEIGHTS / file.name)
         click.echo(f"Installed {file.name}")
 
 

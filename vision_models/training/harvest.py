@@ -23,6 +23,7 @@ from .scenes import MOST_DICE, PATCH, PATCH_EDGE, SCENE, diceless
 
 _SCENES_PER_PHOTO = 5
 _DICELESS_PICTURES, _DICELESS_SIZE = 5000, 160
+_FOOLED = 0.15  # a chance of being a die
 _MOST_ALARMS = 3  # from one picture, so that a chequered cloth does not crowd out the rest
 # A fitted square must look at least this much like the published count, or it is on the wrong face.
 _LEAST_AGREEMENT = 0.08
@@ -112,7 +113,10 @@ def harvest_false_alarms(folder: Path) -> None:
     chance = Chance("false alarms")
     for _ in range(_DICELESS_PICTURES):
         picture = diceless(chance, _DICELESS_SIZE, ())
-        phantoms += [_patch(picture, spot) for spot in finder.at_any_size(picture)[:_MOST_ALARMS]]
+        spots = finder.at_any_size(picture)[:_MOST_ALARMS]
+        # The identifier's own fit moves a false alarm to where it is most like a die.
+        spots += [each.spot for each in identify(picture, spots) if each.die_chance > _FOOLED]
+        phantoms += [_patch(picture, spot) for spot in spots]
     for picture, labels in zip(scenes["pictures"], scenes["labels"], strict=True):
         dice = [Spot(x, y, edge, angle, 1) for x, y, edge, angle in labels.tolist() if edge]
         for spot in finder.at_size(picture, finder.KNOWN_EDGE):
