@@ -15,10 +15,12 @@ from . import (
     guard,
     hardware,
     joining,
+    mending_pages,
     pages,
     record_pages,
     stream,
 )
+from .action_fields import action_fields
 from .compat import Rig
 from .faces import face_name
 from .game_files import AppWithGames, has_static_file
@@ -33,6 +35,7 @@ _ROUTES = (
     dice_pages,
     hardware,
     joining,
+    mending_pages,
     pages,
     record_pages,
     stream,
@@ -60,6 +63,7 @@ def create_app(rig: Service | Rig) -> Flask:
     app.extensions["streams"] = stream.Streams(service, app.jinja_env)
     app.jinja_env.globals["known_games"] = GAMES
     app.add_template_filter(face_name)
+    app.add_template_global(action_fields)
     app.add_template_global(game_part)
     app.add_template_global(has_static_file)
     app.before_request(guard.admit)

@@ -93,13 +93,14 @@ def settle_throw(throw: str) -> Response:
 
 
 @routes.post("/throws")
-@documented(takes="image/*", gives=ThrowView)
+@documented(takes="image/*", gives=ThrowView, texts=("prompt",))
 def throw_by_photo() -> Response:
-    """Read a photo of the dice, and route it like a throw that the camera saw."""
+    """Read a photo of the dice, and route it like a throw that the camera saw. It may name its prompt."""
     table = service().table
     state = table.state
     dice, picture = service().dice.read(_photo(), [die.name for die in state.dice])
-    return answer(table.throw(dice, picture=picture, prompt=state.prompt))
+    prompt = request.args.get("prompt", state.prompt)
+    return answer(table.throw(dice, picture=picture, prompt=prompt, is_photo=True))
 
 
 @routes.post("/dice-switches")

@@ -14,13 +14,18 @@ _CONFLICT = 409
 
 
 class Problem(BaseModel):
-    """If `overridable`, `override` gets past it. `dropped` and `changes` come with `needs-confirmation`."""
+    """If `overridable`, `override` gets past it. If `already`, somebody else has just done the very same.
+
+    `dropped`, `changes` and `cautions` come with `needs-confirmation`.
+    """
 
     code: str
     message: str
     overridable: bool | None = None
     dropped: list[str] | None = None
     changes: list[str] | None = None
+    cautions: list[str] | None = None
+    already: bool | None = None
 
 
 class ErrorBody(BaseModel):

@@ -7,7 +7,7 @@ from companion.table import Actor, GameView, TableState
 
 from .game_parts import render_game_part
 
-EVERYBODY = Actor()
+EVERYBODY = Actor(is_public=True)
 """The shared screen holds no seat, whichever device shows it."""
 
 

@@ -11,6 +11,7 @@ from .counters import Adjust, Counter
 from .dice import PIP_DIE, Die
 from .game import NUMBERED, AnyGame, Awaited, ButtonAction, Game, Outcome, ProgressRing, Prompt, Standing, Use
 from .inputs import Action, IllegalMoveError, Input, MalformedError, Override, Seat, echo, parse
+from .mending import Question, Suggestion, overruled
 from .scores import (
     Line,
     Score,
@@ -66,6 +67,7 @@ __all__ = [
     "Progress",
     "ProgressRing",
     "Prompt",
+    "Question",
     "Score",
     "Seat",
     "Sentence",
@@ -75,6 +77,7 @@ __all__ = [
     "Staged",
     "Standing",
     "StartPlayer",
+    "Suggestion",
     "TieBreak",
     "Use",
     "Values",
@@ -86,6 +89,7 @@ __all__ = [
     "echo",
     "listed",
     "mirrored",
+    "overruled",
     "parse",
     "put",
     "ranked",

@@ -10,6 +10,7 @@ from importlib.metadata import entry_points
 
 from .art import DieArt
 from .dice import Die
+from .faults import place_of
 from .game import AnyGame, Game
 
 _GROUP = "carnival_companion.games"
@@ -97,11 +98,15 @@ def _load() -> _Contents:
         entry_points(group=_GROUP), key=lambda point: not point.module.startswith("companion.")
     ):
         try:
-            game = _checked(point.load()())
-            if game.name != point.name:
+            game = point.load()()
+        except (Exception, SystemExit) as error:  # noqa: BLE001 (no game may stop the service)
+            problems[point.name] = f"{type(error).__name__}: {error}{place_of(error)}"
+            continue
+        try:
+            if _checked(game).name != point.name:
                 raise ValueError(f"its entry point must have the game’s own name, {game.name}")
             games.append(game)
-        except (Exception, SystemExit) as error:  # noqa: BLE001 (no game may stop the service)
+        except Exception as error:  # noqa: BLE001 (its attributes may be of any type)
             problems[point.name] = f"{type(error).__name__}: {error}"
     contents = _Contents({})
     for game in games:

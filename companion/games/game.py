@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from .art import DieArt
 from .counters import Counter
 from .dice import Die
 from .inputs import Action, Input
+from .mending import Question, Suggestion
 from .sentences import Sentence
 from .stats import ChartPoint, GameStats, Label
 
@@ -164,6 +165,34 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     def things_to_move(self, before: StateT, after: StateT) -> Sequence[Sentence]:
         """What to move on the table when an undo or a correction leads from one state to the other."""
         return ()
+
+    def as_said(self, state: StateT, action: Action) -> Action:
+        """The action with all that it meant in this state spelt out, for when a correction changes that."""
+        return action
+
+    def recounts(self, before: StateT, after: StateT) -> Sequence[Action]:
+        """What makes the numbers that were counted later follow the `things_to_move`."""
+        return ()
+
+    def questions(self, state: StateT) -> Sequence[Question]:
+        """What is still open. Nothing secret."""
+        return ()
+
+    def cautions(self, state: StateT, action: Action, open_seats: Container[int]) -> Sequence[Sentence]:
+        """What this action would pass over or overwrite. The pages ask first."""
+        return ()
+
+    def forgettable(self, state: StateT) -> Sequence[Suggestion]:
+        """The moves that a player may have made here and not entered. The timeline offers to add them."""
+        return ()
+
+    def rematch_options(self, state: StateT, *, is_same_group: bool) -> Mapping[str, JsonValue]:
+        """The options that have changed since the start, and that another game should keep."""
+        return {}
+
+    def variant(self, options: OptionsT) -> str | None:
+        """A name for options that put the scores on another scale, so that the records keep them apart."""
+        return None
 
     def my_copy(self, state: StateT) -> Input | None:
         """What the owner has said about the printed copy, to be remembered for the next game."""

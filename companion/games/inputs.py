@@ -40,7 +40,9 @@ class Action(Input):
         return str(cls.model_fields["type"].default)
 
 
-Seat = Annotated[int, Field(ge=0, le=9, description="A seat, counted from 0.")]
+Seat = Annotated[
+    int, Field(ge=0, le=9, description="A seat, counted from 0.", json_schema_extra={"x-seat": True})
+]
 Override = Annotated[bool, Field(description="The table says it's fine: overrule a tracked count.")]
 
 _InputT = TypeVar("_InputT", bound=BaseModel)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from .counters import Adjust, Counter
 from .game import NUMBERED, ButtonAction, Game, OptionsT, Outcome, ProgressRing, Prompt, Standing, ViewT
 from .inputs import Action, IllegalMoveError
+from .mending import overruled
 from .scores import Score, categories_of, ranked, signed, standings_of, winning_sentence
 from .sentences import Sentence, listed, some, who
 from .stages import STAGE_TITLES, Count, Finish, Follow, Reveal, Stage, Staged, StartPlayer
@@ -128,6 +129,13 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
         # Following a game that was not begun starts round 1, so the two are the same moment.
         moments = {"play/1" if each == Stage.OPENING else each for each in (step, self.prompt(state).step)}
         return len(moments) == 1 or isinstance(action, (Count, *self.any_time_moves))
+
+    def as_said(self, state: StagedT, action: Action) -> Action:
+        """What was done at the table stays done, even if a correction makes it look doubtful."""
+        return overruled(action) if type(action) in self.own_moves else action
+
+    def rematch_options(self, state: StagedT, *, is_same_group: bool) -> Mapping[str, JsonValue]:
+        return {name: getattr(state.options, name) for name in self.house_rules}
 
     def button_actions(self, state: StagedT) -> Sequence[ButtonAction]:
         match state.stage:

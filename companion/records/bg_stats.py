@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from companion.games import GAMES
 from companion.store import StoredGame
+from companion.table import variant_of
 
 _ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
 
@@ -21,6 +22,7 @@ def bg_stats_link(stored: StoredGame) -> str | None:
         "playDate": f"{ended.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         "durationMin": max(0, round((ended - started).total_seconds() / 60)),
         "location": "",
+        **({"board": variant} if (variant := variant_of(stored)) else {}),
         "comments": "Practice game" if stored.practice else "",
         "game": {
             "name": game.title,

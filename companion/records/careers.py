@@ -13,9 +13,12 @@ _Seated = tuple[Play, int]
 
 @dataclass(frozen=True)
 class Tally:
+    """Games in company. Those played alone are only counted, as `solo`."""
+
     player: StoredPlayer
     played: int
     wins: int
+    solo: int = 0
 
 
 @dataclass(frozen=True)
@@ -63,12 +66,12 @@ class Career:
 
 def tallies(games: Iterable[StoredGame], roster: Iterable[StoredPlayer]) -> list[Tally]:
     """Everybody, by wins and then by games played."""
-    played, wins = Counter[int](), Counter[int]()
+    played, wins, solo = Counter[int](), Counter[int](), Counter[int]()
     for play in plays(games):
         for seat, player in enumerate(play.stored.players):
-            played[player.id] += 1
-            wins[player.id] += play.is_won_by(seat)
-    found = [Tally(player, played[player.id], wins[player.id]) for player in roster]
+            (solo if play.is_solo else played)[player.id] += 1
+            wins[player.id] += play.is_won_by(seat) and not play.is_solo
+    found = [Tally(player, played[player.id], wins[player.id], solo[player.id]) for player in roster]
     return sorted(found, key=lambda tally: (-tally.wins, -tally.played))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from companion.store import StoredGame
-from companion.table import RefusedError, StoredGames
+from companion.table import RefusedError, StoredGames, variant_of
 
 from .wording import reworded
 
@@ -30,7 +30,8 @@ def as_csv(games: Sequence[StoredGame]) -> bytes:
     ]
     labels = dict.fromkeys(label for row in rows for label in (*row["categories"], *row["figures"]))
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*_COLUMNS, *labels], extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
+    columns = [*_COLUMNS, *labels, *(["variant"] if any(row["variant"] for row in rows) else [])]
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue().encode("utf-8-sig")
@@ -58,6 +59,7 @@ def _about(game: StoredGame) -> dict[str, Any]:
         "ended": result and result.ended,
         "status": "finished" if result else "abandoned" if game.abandoned else "unfinished",
         "practice": game.practice,
+        "variant": variant_of(game),
     }
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from companion.games import GAMES, AnyGame
 from companion.store import Result, StoredGame
+from companion.table import variant_of
 
 from .wording import present_words, reworded
 
@@ -17,14 +18,18 @@ class Play(NamedTuple):
     result: Result
 
     @property
+    def is_solo(self) -> bool:
+        return len(self.result.places) == 1
+
+    @property
     def is_contest(self) -> bool:
         """Whether the players played against each other."""
-        return len(self.result.places) > 1 and not self.game.is_cooperative
+        return not self.is_solo and not self.game.is_cooperative
 
     @property
     def title(self) -> str:
-        """Points scored alone are on another scale, so such games have records of their own."""
-        return self.game.title if self.is_contest or self.game.is_cooperative else f"{self.game.title}, solo"
+        """Points scored alone or in a variant are on another scale, so they have records of their own."""
+        return ", ".join(filter(None, (self.game.title, variant_of(self.stored), "solo" * self.is_solo)))
 
     @property
     def categories(self) -> dict[str, tuple[int, ...]]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from companion.games import GAMES
 from companion.store import StoredGame
+from companion.table import variant_of
 
 
 @dataclass(frozen=True)
@@ -39,4 +40,4 @@ def poster(stored: StoredGame) -> Poster | None:
     headline = ["Defeated", f"{rows[0].name} wins", "A shared win"][min(len(winners), 2)]
     if winners and game.is_cooperative:
         headline = "Victory!"
-    return Poster(game.title, headline, stored.created, rows)
+    return Poster(", ".join(filter(None, (game.title, variant_of(stored)))), headline, stored.created, rows)

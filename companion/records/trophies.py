@@ -58,6 +58,7 @@ def _contests(counted: Sequence[Play]) -> Iterator[tuple[str, str, int, _Merits]
     seats = [
         (player.id, play.game.name, play.is_won_by(seat))
         for play in counted
+        if not play.is_solo
         for seat, player in enumerate(play.stored.players)
     ]
     wins = [(player, game) for player, game, is_win in seats if is_win]

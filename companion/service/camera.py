@@ -147,7 +147,7 @@ class CameraWorker:
 
     def _watch(self, camera: Camera, stopping: threading.Event) -> None:
         self._tracker = tracker = Tracker(self._readers.of(()))
-        prompt = None  # the one that stood when the tray was last at rest
+        prompt = None  # the one that stood when the tray was last at rest, or after the last throw
         while not stopping.is_set() and (shot := camera.read()):
             state, is_practice = self._table.state, self._practice.is_on
             tracker.reader = self._readers.of(
@@ -161,6 +161,7 @@ class CameraWorker:
                 prompt = state.prompt
             if throw:
                 self._hand_over(throw, prompt, is_practice=is_practice)
+                prompt = self._table.state.prompt
             (self._is_still.clear if tracker.moving else self._is_still.set)()
             self._table.devices.report_camera(
                 _PRACTISING if is_practice else _MOVING if tracker.moving else _READY

@@ -37,4 +37,11 @@ MIGRATIONS = (
         value TEXT NOT NULL
     );
     """,
+    # From here on an entry may be played before an earlier one, which version 1 would replay wrongly.
+    """
+    UPDATE games SET digest = json_set(digest, '$.options', json(coalesce((
+        SELECT json_extract(body, '$.action.options') FROM entries
+        WHERE game = games.id AND number = 1 AND json_valid(body)
+    ), '{}'))) WHERE json_valid(digest);
+    """,
 )

@@ -63,10 +63,21 @@ class Entry(_Record):
     """For an undo or a correction: its entry, those that fell with it, and those whose words changed."""
     dropped: tuple[int, ...] = ()
     retold: dict[int, tuple[Line, ...]] = {}
+    meant: dict[int, dict[str, JsonValue]] = {}
+    """Earlier actions, spelt out as they were meant before this entry changed what led up to them."""
+    before: int | None = None
+    """For a forgotten move: the entry before which it is played."""
+    follows: int | None = None
+    """For a recount: the entry that made it necessary."""
 
     @property
     def type(self) -> str:
         return str(self.action["type"])
+
+    @property
+    def is_rewrite(self) -> bool:
+        """Whether it changes what came before it."""
+        return self.target is not None or self.before is not None
 
 
 class Result(_Record):
@@ -103,6 +114,10 @@ class Digest(_Record):
 
     result: Result | None = None
     dice: dict[str, DieTally] | None = None
+    options: dict[str, JsonValue] = {}
+    """As the game was started."""
+    ended: str | None = None
+    """For a finished game that has been opened again: when it first ended."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from .actor import Actor
 from .archive import Archive
 from .buttons import Buttons, Key, Legend
+from .mending import Mending
 from .refusals import Refusal, RefusedError
 from .requests import (
     TABLE_ACTIONS,
@@ -10,6 +11,7 @@ from .requests import (
     Correct,
     DiceSwitches,
     Envelope,
+    Insert,
     NewGame,
     Note,
     Renaming,
@@ -17,12 +19,14 @@ from .requests import (
     Settlement,
     Sides,
     Undo,
+    stored,
 )
 from .state import DeviceStatus, ReaderStatus, TableState
 from .stored_games import StoredGames
 from .table import Table
 from .throws import ThrownDie
 from .timeline import LogEntry
+from .variants import variant_of
 from .views import GameSummary, GameView, ThrowView
 
 Scene = TableState  # its name in release 0.1
@@ -39,9 +43,11 @@ __all__ = [
     "Envelope",
     "GameSummary",
     "GameView",
+    "Insert",
     "Key",
     "Legend",
     "LogEntry",
+    "Mending",
     "NewGame",
     "Note",
     "ReaderStatus",
@@ -58,4 +64,6 @@ __all__ = [
     "ThrowView",
     "ThrownDie",
     "Undo",
+    "stored",
+    "variant_of",
 ]

@@ -1,18 +1,29 @@
 """Keeps the games and players of every evening in order: parks, deletes, renames and merges."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from companion.games import ChartPoint
+from companion.games import AnyGame, ChartPoint
 from companion.store import Pictures, Store, StoredPlayer, same_name_key
 
 from .guard import unless_broken
-from .match import Match
+from .match import Match, sealed_key
 from .open_games import CURRENT_GAME, OpenGames, switches_key
 from .refusals import Refusal, RefusedError
 from .requests import Renaming
 from .stored_games import StoredGames
+
+
+def _chart_points(game: AnyGame, states: Sequence[object]) -> Iterator[ChartPoint]:
+    """A final count, which has no points, has a chart of its own. What is mended after it shows in both."""
+    point, has_ended = None, False
+    for state in states:
+        is_over = game.standings(state) is not None
+        point = game.chart_point(state) if point or has_ended or not is_over else None
+        has_ended |= is_over
+        if point:
+            yield point
 
 
 class Archive(StoredGames):
@@ -34,9 +45,7 @@ class Archive(StoredGames):
         """How everybody stood after each entry in force."""
         with self._looking(game_id) as match:
             game, states = match.snapshot.game, match.states
-        return unless_broken(
-            game, lambda: [point for state in states if (point := game.chart_point(state))], []
-        )
+        return unless_broken(game, lambda: list(_chart_points(game, states)), [])
 
     gauges = chart_points  # its name in release 0.1
 
@@ -53,7 +62,8 @@ class Archive(StoredGames):
 
         def erase() -> None:
             self._store.delete_game(game_id)
-            self._store.set_setting(switches_key(game_id), None)
+            for key in (switches_key(game_id), sealed_key(game_id)):
+                self._store.set_setting(key, None)
 
         with self._changing():
             pictures = self._store.pictures(self.game(game_id).id)

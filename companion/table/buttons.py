@@ -50,7 +50,7 @@ class Legend:
             return cls("ready", has_fault)
         own = [Key(c.button, c.label, is_hold=c.is_hold, action=c.action) for c in state.button_actions]
         if awaited is None:
-            return cls("ready", has_fault, [*own, *_ways_back(game)])
+            return cls("ready", has_fault, [*own, *_ways_back(game, state)])
 
         parts = [throw for throw in state.recent_throws if throw.state is ThrowState.PART]
         doubtful = next(
@@ -66,7 +66,9 @@ class Legend:
             return cls("unsure", has_fault, keys, die, count, doubtful.id)
 
         die = dice[awaited.die]
-        back = [Key("undo", "Take back the last die", throw=parts[-1].id)] if parts else _ways_back(game)
+        back = (
+            [Key("undo", "Take back the last die", throw=parts[-1].id)] if parts else _ways_back(game, state)
+        )
         keys = [
             *_faces(die),
             *(key for key in own if key.is_hold or key.button == "confirm"),
@@ -83,7 +85,12 @@ def _faces(die: Die) -> Iterator[Key]:
     return (Key(str(n), face=side) for n, side in enumerate(die.sides, 1) if side in die.faces)
 
 
-def _ways_back(game: Snapshot) -> list[Key]:
+def _ways_back(game: Snapshot, state: TableState) -> list[Key]:
+    """A throw that is held, or was set aside since the last entry, is what a player sees and means."""
+    for throw in reversed(state.recent_throws):
+        is_new = throw.state is ThrowState.STRAY and throw.revision == game.revision
+        if throw.state is ThrowState.EARLY or (is_new and not state.switches.paused):
+            return [Key("undo", "Forget that throw", throw=throw.id)]
     keys = [Key("undo", "Undo the last entry", action=Undo())] if game.latest else []
     if game.entries[game.revision - 1].type == "undo":
         keys.append(Key("undo", "Reverse that undo", is_hold=True, action=Undo(entry=game.revision)))

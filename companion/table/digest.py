@@ -4,13 +4,33 @@ from collections import Counter
 from collections.abc import Sequence
 
 from companion.games import AnyGame, Label, Standing
-from companion.store import DieTally, Entry, Result
+from companion.store import DieTally, Digest, Entry, Result
 
 from .actor import CAMERA
-from .history import Rulings
+from .history import Change
+from .rulings import Rulings
+from .snapshot import Final, Snapshot
+
+_MOST_MENDING_ROLLS = 4  # more after the end, and the game had not ended at all
 
 
-def result_of(
+def digest_after(before: Snapshot, change: Change, rolls: Sequence[Entry], final: Final | None) -> Digest:
+    """A finished game that is mended keeps the time at which it ended."""
+    digest, entry = before.header.digest, change.entry
+    if entry.slot or entry.is_rewrite:
+        digest = digest.model_copy(update={"dice": _tally_dice([*rolls, entry], change.rulings)})
+    if final is before.final:
+        return digest
+    ended = digest.result.ended if digest.result else digest.ended
+    if final is None:
+        return digest.model_copy(update={"result": None, "ended": ended})
+    if not ended or (not digest.result and sum(roll.at > ended for roll in rolls) > _MOST_MENDING_ROLLS):
+        ended = entry.at
+    result = _result_of(before.game, change.state, final.standings, range(len(before.names)), ended)
+    return digest.model_copy(update={"result": result, "ended": None})
+
+
+def _result_of(
     game: AnyGame, state: object, standings: Sequence[Standing], seats: range, ended: str
 ) -> Result:
     by_seat, stats = sorted(standings, key=lambda standing: standing.seat), game.stats(state)
@@ -32,7 +52,7 @@ def result_of(
     )
 
 
-def tally_dice(rolls: Sequence[Entry], rulings: Rulings) -> dict[str, DieTally]:
+def _tally_dice(rolls: Sequence[Entry], rulings: Rulings) -> dict[str, DieTally]:
     by_die: dict[str, list[Entry]] = {}
     for roll in rolls:
         if roll.slot:

@@ -1,8 +1,10 @@
 """A game's log and its replay. State is what the entries still in force add up to."""
 
+import math
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from pydantic import JsonValue
@@ -12,7 +14,8 @@ from companion.store import Entry, Line, Slot
 
 from .guard import guarded
 from .refusals import RefusedError
-from .requests import Note, parse_action
+from .requests import Note, parse_action, stored
+from .rulings import Rulings, retold_by
 
 REWRITES = ("undo", "correct")
 _NOT_REPLAYED = (*REWRITES, "seat")
@@ -24,11 +27,6 @@ def to_lines(sentences: Iterable[Sentence]) -> tuple[Line, ...]:
 
 def to_sentences(lines: Iterable[Line]) -> list[Sentence]:
     return [Sentence(line.text, line.private, line.owner) for line in lines]
-
-
-def retold_by(rewrites: Iterable[Entry]) -> dict[int, tuple[Line, ...]]:
-    """The newest words of each entry whose outcome an undo or a correction has changed."""
-    return {number: lines for rewrite in rewrites for number, lines in rewrite.retold.items()}
 
 
 def awaited_slot(game: AnyGame, state: object) -> Slot | None:
@@ -45,46 +43,10 @@ def play(game: AnyGame, state: object, action: Action) -> Outcome[Any]:
 
 
 @dataclass(frozen=True)
-class Rulings:
-    """What the undos and corrections, taken together, have done to the other entries."""
-
-    fallen: frozenset[int] = frozenset()
-    corrections: Mapping[int, Entry] = field(default_factory=dict)  # by the entry that each corrects
-
-    @classmethod
-    def of(cls, rewrites: Sequence[Entry]) -> "Rulings":
-        fallen: set[int] = set()
-        corrections: dict[int, Entry] = {}
-        for rewrite in reversed(rewrites):  # a later rewrite decides whether an earlier one counts
-            if rewrite.number in fallen or rewrite.target is None:
-                continue
-            fallen.update(rewrite.dropped)
-            if rewrite.type == "undo":
-                fallen.add(rewrite.target)
-            else:
-                corrections.setdefault(rewrite.target, rewrite)
-        return cls(frozenset(fallen), corrections)
-
-    def is_undone(self, entry: Entry) -> bool:
-        return entry.number in self.fallen or (entry.type == "correct" and entry.target in self.fallen)
-
-    def action_of(self, entry: Entry) -> Mapping[str, JsonValue]:
-        """The entry's action, as last corrected."""
-        correction = self.corrections.get(entry.number)
-        corrected = correction.action["action"] if correction else None
-        return corrected if isinstance(corrected, dict) else entry.action
-
-    def faces_of(self, roll: Entry) -> list[str]:
-        """Empty for a roll that was entered as a total."""
-        faces = self.action_of(roll).get("faces")
-        return [str(face) for face in faces] if isinstance(faces, list) else []
-
-
-@dataclass(frozen=True)
 class Played:
     """An entry in force, with the state that it led to."""
 
-    number: int
+    entry: Entry
     outcome: Outcome[Any]
 
 
@@ -97,10 +59,15 @@ class Change:
     kept: int
     tail: Sequence[Played]
     rulings: Rulings
+    recounts: Sequence[Entry] = ()  # saved with it
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [self.entry, *self.recounts]
 
 
 class History:
-    """Keeps the state after every entry in force, so that an undo replays only what follows its target.
+    """Keeps the state after every entry in force, so that a rewrite replays only what follows its target.
 
     `entries` only grows, and `rulings` and `retold` are replaced and never changed,
     so a reader that holds them needs no lock.
@@ -110,38 +77,41 @@ class History:
         self.game = game
         self.entries = list(entries)
         self.by_client_id = {entry.client_id: entry for entry in entries}
-        self._rewrites = [entry for entry in entries if entry.type in REWRITES]
+        self._rewrites = [entry for entry in entries if entry.is_rewrite]
         self.rulings = Rulings.of(self._rewrites)
         self.retold = retold_by(self._rewrites)
         self.rolls = [entry for entry in entries if entry.slot]
-        self._played: list[Played] = []
+        self.played: list[Played] = []
         self.problem: str | None = None
         if not entries or entries[0].type != "start":
             self.problem = "Its log has lost its first entry."
             return
+        entry = entries[0]
         try:
             with guarded(game):
-                for entry in entries:
-                    if self._is_replayed(entry, self.rulings):
-                        self._played.append(self._replay(entry, self.state, self.rulings))
+                for entry in self._in_play(entries, self.rulings):
+                    self.played.append(Played(entry, self._replay(entry, self.state, self.rulings)))
         except (IllegalMoveError, MalformedError, RefusedError) as error:
             self.problem = f"Entry {entry.number} cannot be replayed: {error}"
 
     @property
     def state(self) -> Any:
         """None if not even the start can be replayed."""
-        return self._played[-1].outcome.state if self._played else None
+        return self.played[-1].outcome.state if self.played else None
 
     @property
     def states(self) -> list[Any]:
         """After each entry in force."""
-        return [played.outcome.state for played in self._played]
+        return [played.outcome.state for played in self.played]
 
     @property
     def latest(self) -> int | None:
-        """The latest action still in force. An undo is never one, nor is the start."""
-        standing = (c.number for c in self.rulings.corrections.values() if not self.rulings.is_undone(c))
-        number = max(self._played[-1].number if self._played else 1, *standing, 1)
+        """The latest action still in force. An undo is never one, nor is a recount or the start."""
+        last = (each.entry.number for each in reversed(self.played) if each.entry.follows is None)
+        standing = (
+            each.number for each in self._rewrites if each.type != "undo" and not self.rulings.is_undone(each)
+        )
+        number = max([next(last, 1), *standing])
         return number if number > 1 else None
 
     def lines(self, number: int) -> tuple[Line, ...]:
@@ -153,66 +123,95 @@ class History:
             entry = self.entries[entry.target - 1]
         return entry
 
+    def played_before(self, entry: Entry) -> int:
+        """How many of the entries in force are played before this one."""
+        return bisect_left(self.played, self._place(entry), key=lambda each: self._place(each.entry))
+
+    def state_before(self, entry: Entry) -> Any:
+        return self.played[self.played_before(entry) - 1].outcome.state
+
     def announce(self, entry: Entry) -> Change:
         """Add an entry that has no bearing on the game."""
-        return Change(entry, self.state, len(self._played), (), self.rulings)
+        return Change(entry, self.state, len(self.played), (), self.rulings)
 
     def append(self, entry: Entry, action: Action) -> Change:
-        outcome = play(self.game, self.state, action)
-        slot = awaited_slot(self.game, self.state) if action.type == "roll" else None
-        entry = entry.model_copy(update={"lines": to_lines(outcome.sentences), "slot": slot})
-        return Change(entry, outcome.state, len(self._played), [Played(entry.number, outcome)], self.rulings)
+        played = self.first_play(entry, action, self.state)
+        return Change(played.entry, played.outcome.state, len(self.played), [played], self.rulings)
+
+    def first_play(self, entry: Entry, action: Action, state: object) -> Played:
+        """A new entry, completed with its words and the throw that it answers."""
+        outcome = play(self.game, state, action)
+        slot = awaited_slot(self.game, state) if action.type == "roll" else None
+        return Played(entry.model_copy(update={"lines": to_lines(outcome.sentences), "slot": slot}), outcome)
 
     def rewrite(self, entry: Entry) -> Change:
-        """Replay as if this undo or correction were in the log. Entries that no longer fit are dropped."""
-        old, new = self.rulings, Rulings.of([*self._rewrites, entry])
-        origin = self.origin(entry).number
-        first = min({origin, *(old.fallen ^ new.fallen)})
-        kept = bisect_left(self._played, first, key=lambda played: played.number)
-        state = self._played[kept - 1].outcome.state
+        """Replay as if this rewrite were in the log. Entries that no longer fit are dropped."""
+        entries, origin = [*self.entries, entry], self.origin(entry)
+        changed = self.rulings.fallen ^ Rulings.of([*self._rewrites, entry]).fallen
+        first = min([origin, *(entries[number - 1] for number in changed)], key=self._place)
+        kept = self.played_before(first)
+        entry = entry.model_copy(update={"meant": self._meanings(kept)})
+        rulings, state = Rulings.of([*self._rewrites, entry]), self.played[kept - 1].outcome.state
         tail, dropped = [], []
-        for later in self.entries[first - 1 :]:
-            if not self._is_replayed(later, new):
-                continue
+        for later in self._in_play((e for e in entries if self._place(e) >= self._place(first)), rulings):
             try:
-                tail.append(self._replay(later, state, new, must_fit=True))
+                tail.append(Played(later, self._replay(later, state, rulings, must_fit=True)))
                 state = tail[-1].outcome.state
             except (IllegalMoveError, MalformedError):
-                if later.number == origin:
+                if later.number == origin.number:
                     raise
                 dropped.append(later.number)
-        told = {played.number: to_lines(played.outcome.sentences) for played in tail}
-        retold = {number: lines for number, lines in told.items() if lines != self.lines(number)}
+        told = {each.entry.number: to_lines(each.outcome.sentences) for each in tail}
+        retold = {n: lines for n, lines in told.items() if n != entry.number and lines != self.lines(n)}
         entry = entry.model_copy(update={"dropped": tuple(dropped), "retold": retold})
-        return Change(entry, state, kept, tail, replace(new, fallen=new.fallen.union(dropped)))
+        return Change(entry, state, kept, tail, replace(rulings, fallen=rulings.fallen.union(dropped)))
 
     def accept(self, change: Change) -> None:
         """Make a change that has been saved."""
         entry = change.entry
-        self.entries.append(entry)
+        self.entries.extend(change.entries)
         self.by_client_id[entry.client_id] = entry
-        self._played[change.kept :] = change.tail
+        self.played[change.kept :] = change.tail
         self.rulings = change.rulings
-        if entry.type in REWRITES:
+        if entry.is_rewrite:
             self._rewrites.append(entry)
         if entry.slot:
             self.rolls.append(entry)
         if entry.retold:
             self.retold = self.retold | entry.retold
 
-    @staticmethod
-    def _is_replayed(entry: Entry, rulings: Rulings) -> bool:
-        return entry.number not in rulings.fallen and entry.type not in _NOT_REPLAYED
+    def _place(self, entry: Entry) -> tuple[float, ...]:
+        """Sorts entries into the order of play."""
+        earlier = self._place(self.entries[entry.before - 1])[:-1] if entry.before else ()
+        return (*earlier, entry.number, math.inf)
 
-    def _replay(self, entry: Entry, state: object, rulings: Rulings, *, must_fit: bool = False) -> Played:
+    def _in_play(self, entries: Iterable[Entry], rulings: Rulings) -> list[Entry]:
+        standing = (e for e in entries if e.number not in rulings.fallen and e.type not in _NOT_REPLAYED)
+        return sorted(standing, key=self._place)
+
+    def _meanings(self, kept: int) -> dict[int, dict[str, JsonValue]]:
+        """What the entries after the first `kept` meant, where a replay from another state could lose it."""
+        found = {}
+        for earlier, later in pairwise(self.played[kept - 1 :]):
+            action = parse_action(self.game, self.rulings.meaning_of(later.entry))
+            if (
+                not isinstance(action, Note)
+                and (said := self.game.as_said(earlier.outcome.state, action)) != action
+            ):
+                found[self.rulings.source_of(later.entry)] = stored(said)
+        return found
+
+    def _replay(
+        self, entry: Entry, state: object, rulings: Rulings, *, must_fit: bool = False
+    ) -> Outcome[Any]:
         game = self.game
         if entry.type == "start":
             players = entry.action["players"]
             options = parse(game.options_model, entry.action["options"])
-            return Played(entry.number, game.start(len(players) if isinstance(players, list) else 0, options))
-        action = parse_action(game, rulings.action_of(entry))
+            return game.start(len(players) if isinstance(players, list) else 0, options)
+        action = parse_action(game, rulings.meaning_of(entry))
         if entry.slot and not ((slot := awaited_slot(game, state)) and slot.key == entry.slot.key):
             raise IllegalMoveError("The game is not waiting for the throw that this roll answered.")
         if must_fit and not isinstance(action, Note) and not game.still_fits(state, action, entry.step):
             raise IllegalMoveError("That entry belongs to another moment of the game.")
-        return Played(entry.number, play(game, state, action))
+        return play(game, state, action)

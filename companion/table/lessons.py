@@ -7,7 +7,7 @@ from companion.games import PIP_DIE
 
 from .actor import Actor
 from .throws import Throw, ThrownDie
-from .timeline import RollView
+from .timeline import LogEntry
 
 
 def from_acceptance(throw: Throw, actor: Actor) -> list[ThrownDie]:
@@ -18,10 +18,10 @@ def from_acceptance(throw: Throw, actor: Actor) -> list[ThrownDie]:
     return _lessons(throw, throw.faces, throw.seen)
 
 
-def from_correction(roll: RollView, throws: Sequence[Throw]) -> list[ThrownDie]:
+def from_correction(entry: LogEntry, throws: Sequence[Throw]) -> list[ThrownDie]:
     """From a logged roll that a player has corrected, if its throw is still among `throws`."""
-    throw = next((throw for throw in throws if throw.id == roll.picture), None)
-    return _lessons(throw, roll.faces, throw.dice) if throw else []
+    throw = next((throw for throw in throws if throw.entry == entry.entry), None)
+    return _lessons(throw, entry.roll.faces, throw.dice) if throw and entry.roll else []
 
 
 def _lessons(throw: Throw, faces: Sequence[str], taken_for: Sequence[ThrownDie]) -> list[ThrownDie]:

@@ -4,29 +4,37 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from companion.games import GAMES, Action, AnyGame, Sentence
-from companion.store import Author, Digest, Entry, Store, StoreError
+from companion.store import Author, Entry, Store, StoreError
 
 from .actor import Actor
 from .calendar import Calendar
-from .digest import result_of, tally_dice
+from .confirming import require_consent
+from .digest import digest_after
 from .guard import guarded
-from .history import REWRITES, Change, History, to_lines
+from .history import Change, History, to_lines
+from .mending import Mending, mending
 from .missing_game import MissingGame
 from .position import Position
 from .refusals import Refusal, RefusedError, as_refusals
-from .requests import Correct, Envelope, Undo, stored
+from .repeats import gist, noting_repeats
+from .requests import Envelope, Rewrite, stored
 from .rewriting import propose_rewrite, require_own
 from .snapshot import Final, Snapshot
 from .stored_games import StoredGames
 
 MOST_ENTRIES = 20_000  # a long game makes 400; a restart replays them all
+_SEALED = TypeAdapter(dict[int, str])
 
 
 def my_copy_key(game: AnyGame) -> str:
     return f"my-copy/{game.name}"
+
+
+def sealed_key(game_id: str) -> str:
+    return f"sealed-seats/{game_id}"
 
 
 class Match:
@@ -45,6 +53,7 @@ class Match:
                 store.holders(game_id),
                 store.final(game_id),
             )
+            sealed = store.setting(sealed_key(game_id))
             try:
                 stored_entries = store.entries(game_id)
             except StoreError as error:
@@ -81,6 +90,7 @@ class Match:
             problem=problem,
             holders=holders,
             askers={},
+            sealed=_SEALED.validate_python(sealed or {}),
         )
 
     @property
@@ -91,37 +101,50 @@ class Match:
         self, action: Action, envelope: Envelope, actor: Actor, *, picture: str | None = None
     ) -> Entry | None:
         """The new entry, or None if this is a retry of one that has landed."""
-        if earlier := self._history.by_client_id.get(envelope.id):
-            if earlier.action != stored(action):
+        history, snapshot = self._history, self.snapshot
+        if earlier := history.by_client_id.get(envelope.id):
+            if gist(earlier.action) != gist(stored(action)):
                 message = f"That id belongs to entry {earlier.number}. Give each new action a new id."
                 raise RefusedError(Refusal.STALE, message)
             return None
         self._require_writable()
-        if envelope.prompt not in (None, self.snapshot.prompt_id):
-            raise RefusedError(Refusal.STALE, "The game has moved on since that prompt. Look again.")
         entry = self._draft(envelope.id, stored(action), actor).model_copy(update={"picture": picture})
-        with as_refusals(self.snapshot.names), guarded(self.snapshot.game):
-            if isinstance(action, Undo | Correct):
-                change = propose_rewrite(self._history, self.snapshot, entry, action, actor)
+        with noting_repeats(snapshot, action, envelope), as_refusals(snapshot.names), guarded(snapshot.game):
+            if envelope.prompt not in (None, snapshot.prompt_id):
+                raise RefusedError(Refusal.STALE, "The game has moved on since that prompt. Look again.")
+            if isinstance(action, Rewrite):
+                change = propose_rewrite(history, snapshot, entry, action, actor)
             else:
-                require_own(self.snapshot, action, actor)
-                change = self._history.append(entry, action)
-            return self._commit(change, self.snapshot.holders, actor)
+                require_own(snapshot, action, actor)
+                change = history.append(entry, action)
+            require_consent(history, snapshot, change, action, actor, careful=envelope.careful)
+            return self._commit(change, snapshot.holders, snapshot.sealed, actor)
 
-    def seat(self, holders: Mapping[int, str], actor: Actor, news: Sentence | None = None) -> None:
-        """Save who holds each seat. With `news`, the timeline announces it."""
+    def mending(self, number: int, actor: Actor) -> Mending:
+        self._require_writable()
+        with as_refusals(self.snapshot.names), guarded(self.snapshot.game):
+            return mending(self._history, self.snapshot, number, actor)
+
+    def seat(
+        self, holders: Mapping[int, str], sealed: Mapping[int, str], actor: Actor, news: Sentence | None
+    ) -> None:
+        """Save who holds each seat, and who keeps its secrets. With `news`, the timeline announces it."""
         with as_refusals(), guarded(self.snapshot.game):
             if news and not self.snapshot.problem:
                 entry = self._draft(secrets.token_hex(16), {"type": "seat"}, actor)
-                self._commit(
-                    self._history.announce(entry.model_copy(update={"lines": to_lines([news])})),
-                    holders,
-                    actor,
-                )
+                change = self._history.announce(entry.model_copy(update={"lines": to_lines([news])}))
+                self._commit(change, holders, sealed, actor)
                 return
             with self._store.transaction():
-                self._store.set_holders(self.snapshot.header.id, holders)
-        self.snapshot = replace(self.snapshot, holders=holders)
+                self._save_seats(holders, sealed)
+        self.snapshot = replace(self.snapshot, holders=holders, sealed=sealed)
+
+    def _save_seats(self, holders: Mapping[int, str], sealed: Mapping[int, str]) -> None:
+        game_id = self.snapshot.header.id
+        if holders != self.snapshot.holders:
+            self._store.set_holders(game_id, holders)
+        if sealed != self.snapshot.sealed:
+            self._store.set_setting(sealed_key(game_id), {str(s): device for s, device in sealed.items()})
 
     @property
     def _position(self) -> Position:
@@ -151,20 +174,25 @@ class Match:
             prompt=snapshot.prompt_entry,
         )
 
-    def _commit(self, change: Change, holders: Mapping[int, str], actor: Actor) -> Entry:
+    def _commit(
+        self, change: Change, holders: Mapping[int, str], sealed: Mapping[int, str], actor: Actor
+    ) -> Entry:
         """All of the game's own code runs before the write, so a fault in it changes nothing."""
         before, history, game = self.snapshot, self._history, self.snapshot.game
-        entry, position = change.entry, self._position
+        position = self._position
         if change.state is not before.state:
             position = Position(game, change.state)
             position.view(before.open_seats(actor))
-        if entry.slot or position.prompt.step != entry.step:
-            entry = entry.model_copy(update={"prompt": entry.number})
+        is_new_roll = change.entry.slot and not change.entry.before
+        if is_new_roll or position.prompt.step != self._position.prompt.step:
+            entry, *recounts = (e.model_copy(update={"prompt": change.entry.number}) for e in change.entries)
+            change = replace(change, entry=entry, recounts=recounts)
         final = before.final if change.state is before.state else self._final(change.state)
-        header = replace(before.header, digest=self._digest(replace(change, entry=entry), final))
+        header = replace(before.header, digest=digest_after(before, change, history.rolls, final))
         my_copy = position.my_copy
         with self._store.transaction():
-            self._store.append(before.header.id, entry)
+            for entry in change.entries:
+                self._store.append(before.header.id, entry)
             if header != before.header:
                 self._store.update_game(header)
             if final is not before.final:
@@ -173,36 +201,22 @@ class Match:
                 self._store.set_setting(
                     my_copy_key(game), my_copy.model_dump(mode="json") if my_copy else None
                 )
-            if holders != before.holders:
-                self._store.set_holders(before.header.id, holders)
-        history.accept(replace(change, entry=entry))
+            self._save_seats(holders, sealed)
+        history.accept(change)
         self.snapshot = replace(
             before,
             header=header,
             state=history.state,
             position=position,
-            revision=entry.number,
+            revision=len(history.entries),
             rulings=history.rulings,
             retold=history.retold,
             latest=history.latest,
             final=final,
             holders=holders,
+            sealed=sealed,
         )
-        return entry
-
-    def _digest(self, change: Change, final: Final | None) -> Digest:
-        before, entry = self.snapshot, change.entry
-        digest = before.header.digest
-        if entry.slot or entry.type in REWRITES:
-            digest = digest.model_copy(
-                update={"dice": tally_dice([*self._history.rolls, entry], change.rulings)}
-            )
-        if final is not before.final:
-            ended = digest.result.ended if digest.result else entry.at
-            seats = range(len(before.names))
-            result = result_of(before.game, change.state, final.standings, seats, ended) if final else None
-            digest = digest.model_copy(update={"result": result})
-        return digest
+        return change.entry
 
     def _final(self, state: object) -> Final | None:
         game = self.snapshot.game

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from pydantic import BaseModel, TypeAdapter
 
-from companion.games import AnyGame, ButtonAction, Counter, ProgressRing, Prompt
+from companion.games import AnyGame, ButtonAction, Counter, ProgressRing, Prompt, Question
 
 # Dataclasses take values of any type. Writing them out is the quickest way to find a wrong one.
-_SHAPES = TypeAdapter(tuple[Prompt, list[Counter], list[ButtonAction], ProgressRing | None])
+_SHAPES = TypeAdapter(tuple[Prompt, list[Counter], list[ButtonAction], ProgressRing | None, list[Question]])
 
 
 class Position:
@@ -18,10 +18,11 @@ class Position:
         self.counters = list(map(_with_plain_choices, game.counters(state)))
         self.button_actions = list(game.button_actions(state))
         self.progress_ring = game.progress_ring(state)
+        self.questions = list(game.questions(state))
         self.my_copy = game.my_copy(state)
         self._game, self._state = game, state
         self._views: dict[frozenset[int], BaseModel] = {}
-        shapes = (self.prompt, self.counters, self.button_actions, self.progress_ring)
+        shapes = (self.prompt, self.counters, self.button_actions, self.progress_ring, self.questions)
         _SHAPES.dump_python(shapes, warnings="error")
         if self.prompt.awaited and self.prompt.awaited.die not in (die.name for die in game.dice):
             raise LookupError(f"The game awaits {self.prompt.awaited.die}, which is not one of its dice.")

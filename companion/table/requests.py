@@ -75,6 +75,8 @@ class Envelope(Input):
     id: ClientId
     prompt: str | None = None
     """The prompt that this answers. If the game has moved on, the action is refused as stale."""
+    careful: bool = False
+    """Refuse it as `needs-confirmation` if it would pass over or overwrite anything. The pages send this."""
 
 
 class Note(Action):
@@ -102,7 +104,17 @@ class Correct(Action):
     confirm: Confirm = False
 
 
-TABLE_ACTIONS: tuple[type[Action], ...] = (Note, Undo, Correct)
+class Insert(Action):
+    """Add a forgotten action, as if it had been entered before an earlier entry."""
+
+    type: Literal["insert"] = "insert"
+    before: EntryNumber
+    action: dict[str, JsonValue]
+    confirm: Confirm = False
+
+
+Rewrite = Undo | Correct | Insert
+TABLE_ACTIONS: tuple[type[Action], ...] = (Note, Undo, Correct, Insert)
 
 
 class SeatChange(Input):
@@ -129,6 +141,8 @@ class DiceSwitches(Input):
         (), max_length=_MOST_PLAYERS
     )
     """Players whose throws all need confirming. With any, so do the throws that anybody may make."""
+    one_colour: bool = False
+    """An ordinary die stands for whichever die is awaited, be it light or dark."""
 
 
 class Sides(Input):
@@ -162,4 +176,6 @@ def parse_action(game: AnyGame, data: Mapping[str, JsonValue]) -> Action:
 
 def stored(action: Action) -> dict[str, JsonValue]:
     """An action as the log keeps it: the fields that were given, so that parsing gives it back."""
+    if isinstance(action, Insert):
+        return action.action
     return {"type": action.type, **action.model_dump(mode="json", exclude_unset=True, exclude={"confirm"})}

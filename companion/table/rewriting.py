@@ -1,14 +1,15 @@
-"""Who may undo or correct what, and what they are told before and after."""
+"""Who may undo, correct or add what, and what they are told before and after."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.games import Action, Counter, MalformedError, Sentence
+from companion.games import Action, MalformedError, Sentence
 from companion.store import Entry
 
 from .actor import Actor
 from .history import REWRITES, Change, History, to_lines, to_sentences
 from .refusals import Refusal, RefusedError
-from .requests import Correct, Undo, parse_action
+from .requests import Correct, Insert, Rewrite, parse_action, stored
 from .snapshot import Snapshot
 
 _FIXED = {"start": "The start of a game", "seat": "A change of seat"}
@@ -17,7 +18,7 @@ _FIXED = {"start": "The start of a game", "seat": "A change of seat"}
 def require_own(snapshot: Snapshot, action: Action, actor: Actor) -> None:
     """Refuse an action that is private to a seat which another device holds."""
     seat = snapshot.game.private_to(snapshot.state, action)
-    if seat is not None and seat in snapshot.holders and seat not in snapshot.open_seats(actor):
+    if seat is not None and not snapshot.final and snapshot.holders.get(seat, actor.device) != actor.device:
         raise RefusedError(
             Refusal.NOT_YOURS,
             f"That is private to {snapshot.names[seat]}. Until the final count, only their phone can do it.",
@@ -25,35 +26,34 @@ def require_own(snapshot: Snapshot, action: Action, actor: Actor) -> None:
 
 
 def propose_rewrite(
-    history: History, snapshot: Snapshot, entry: Entry, action: Undo | Correct, actor: Actor
+    history: History, snapshot: Snapshot, entry: Entry, action: Rewrite, actor: Actor
 ) -> Change:
     game = history.game
     target = _target(history, action)
-    origin = history.origin(target)
-    require_own(snapshot, parse_action(game, history.rulings.action_of(origin)), actor)
-    if isinstance(action, Correct):
+    if not isinstance(action, Insert):
+        require_own(snapshot, parse_action(game, history.rulings.action_of(history.origin(target))), actor)
+    if isinstance(action, Correct | Insert):
         if target.type in REWRITES:
-            raise RefusedError(Refusal.ILLEGAL, f"Correct entry {origin.number} itself, or undo this one.")
-        if action.action.get("type") != target.type:
+            number = history.origin(target).number
+            raise RefusedError(Refusal.ILLEGAL, f"Correct entry {number} itself, or undo this one.")
+        if isinstance(action, Correct) and action.action.get("type") != target.type:
             raise MalformedError(f"Entry {target.number} is a {target.type}, so action.type must be too.")
         require_own(snapshot, parse_action(game, action.action), actor)
+    if isinstance(action, Insert):
+        entry = _inserted(history, entry, parse_action(game, action.action), target)
+    else:
+        entry = entry.model_copy(update={"target": target.number})
 
-    change = history.rewrite(entry.model_copy(update={"target": target.number}))
-    is_latest = target.number in (history.latest, snapshot.revision)
-    if not action.confirm and (change.entry.dropped or not is_latest):
-        changes = Counter.changes(snapshot.counters, game.counters(change.state))
-        raise RefusedError(
-            Refusal.UNCONFIRMED,
-            "That is not the latest entry. Check what would change, then confirm.",
-            dropped=[snapshot.told(to_sentences(history.lines(n)), actor) for n in change.entry.dropped],
-            changes=[snapshot.told([sentence], actor) for sentence in changes],
-        )
-    sentences = [*_account(history, change, target), *game.things_to_move(history.state, change.state)]
-    return replace(change, entry=change.entry.model_copy(update={"lines": to_lines(sentences)}))
+    change = history.rewrite(entry)
+    sentences = [*_account(history, change), *game.things_to_move(history.state, change.state)]
+    change = replace(change, entry=change.entry.model_copy(update={"lines": to_lines(sentences)}))
+    # With the counts themselves dropped or changed, nothing is known of what lies on the table.
+    is_traceable = not change.entry.dropped and history.origin(entry).type != "adjust"
+    return _recounted(history, change, game.recounts(history.state, change.state) if is_traceable else ())
 
 
-def _target(history: History, action: Undo | Correct) -> Entry:
-    number = action.entry or history.latest
+def _target(history: History, action: Rewrite) -> Entry:
+    number = action.before if isinstance(action, Insert) else action.entry or history.latest
     if number is None:
         raise RefusedError(Refusal.ILLEGAL, "There is nothing to undo.")
     if number > len(history.entries):
@@ -62,19 +62,57 @@ def _target(history: History, action: Undo | Correct) -> Entry:
         )
     target = history.entries[number - 1]
     if target.type in _FIXED:
-        raise RefusedError(Refusal.ILLEGAL, f"{_FIXED[target.type]} cannot be undone or corrected.")
+        what = "have anything added before it" if isinstance(action, Insert) else "be undone or corrected"
+        raise RefusedError(Refusal.ILLEGAL, f"{_FIXED[target.type]} cannot {what}.")
     if history.rulings.is_undone(target):
         raise RefusedError(Refusal.STALE, f"Entry {number} is already undone.")
     return target
 
 
-def _account(history: History, change: Change, target: Entry) -> list[Sentence]:
-    origin = history.origin(target).number
-    first, *rest = to_sentences(change.entry.retold.get(origin, history.lines(origin)))
+def _inserted(history: History, entry: Entry, action: Action, target: Entry) -> Entry:
+    if isinstance(action, Rewrite):
+        raise MalformedError(f"Only a move or a note can be added, and no {action.type}.")
+    state = history.state_before(target)
+    placed = entry.model_copy(update={"before": target.number, "step": history.game.prompt(state).step})
+    return history.first_play(placed, action, state).entry
+
+
+def _recounted(history: History, change: Change, actions: Sequence[Action]) -> Change:
+    """The change, followed by entries that bring later counts into line with it."""
+    cause = change.entry
+    for number, action in enumerate(actions, cause.number + 1):
+        draft = Entry(
+            number=number,
+            client_id=f"{cause.client_id}/{number}",
+            at=cause.at,
+            author=cause.author,
+            action=stored(action),
+            lines=(),
+            step=history.game.prompt(change.state).step,
+            prompt=cause.prompt,
+            follows=cause.number,
+        )
+        played = history.first_play(draft, action, change.state)
+        change = replace(
+            change,
+            state=played.outcome.state,
+            tail=[*change.tail, played],
+            recounts=[*change.recounts, played.entry],
+        )
+    return change
+
+
+def _account(history: History, change: Change) -> list[Sentence]:
+    entry = change.entry
+    origin = history.origin(entry).number
+    lines = entry.lines if entry.before else entry.retold.get(origin, history.lines(origin))
+    first, *rest = to_sentences(lines) or [Sentence(f"entry {origin}.")]
     if origin in change.rulings.fallen:
         sentences = [first.after("Undone: ")]
+    elif entry.before:
+        sentences = [first, *rest]
     else:
-        sentences = [first.after("Corrected: " if change.entry.type == "correct" else "Restored: "), *rest]
-    if count := len(change.entry.dropped):
+        sentences = [first.after("Corrected: " if entry.type == "correct" else "Restored: "), *rest]
+    if count := len(entry.dropped):
         sentences.append(Sentence(f"{count} later {'entry goes' if count == 1 else 'entries go'} with it."))
     return sentences

@@ -4,29 +4,33 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.games import Action, Awaited, IllegalMoveError, MalformedError, Use, echo
+from companion.store import Entry
 
 from .actor import CAMERA, Actor
+from .answered import Answered
 from .guard import guarded, unless_broken
 from .match import Match
 from .refusals import Refusal, RefusedError
 from .requests import DiceSwitches, Envelope, Settlement, parse_action
 from .snapshot import Snapshot
-from .throws import Throw, ThrownDie, ThrowState
+from .throws import BY_HAND, Throw, ThrownDie, ThrowState
 
-_STRAY_SECONDS = 45  # long enough to pick up a phone, short enough not to be taken for a later throw
+_HELD = (ThrowState.STRAY, ThrowState.EARLY, ThrowState.PART)
+_HELD_SECONDS = 45  # long enough to pick up a phone, short enough not to be taken for a later throw
 _MOST_IN_LINE = 10  # a longer line is somebody playing with the dice
 _MOST_REMEMBERED = 24
 _IN_LINE = (ThrowState.WAITING, ThrowState.UNSURE, ThrowState.CONFIRM)
 
 
 def uses_of(throw: Throw, snapshot: Snapshot) -> Sequence[Use | Awaited]:
-    """What a stray throw could be used for now."""
-    if throw.state is not ThrowState.STRAY or throw.die is None or snapshot.problem:
+    """What a throw that was not applied could be used for now."""
+    if throw.state not in (ThrowState.STRAY, ThrowState.EARLY) or throw.die is None or snapshot.problem:
         return ()
-    game, die = snapshot.game, throw.die
-    awaited = [snapshot.awaited] if snapshot.awaited and snapshot.awaited.die == throw.die else []
+    game, die, awaited = snapshot.game, throw.die, snapshot.awaited
     others: Sequence[Use] = unless_broken(game, lambda: tuple(game.uses(snapshot.state, die)), ())
-    return [*awaited, *others]
+    if awaited and awaited.die == die:
+        return [awaited, *others]
+    return [*others, *([awaited] if awaited and throw.is_by_shade else [])]
 
 
 class Router:
@@ -37,7 +41,7 @@ class Router:
         self._match = match
         self._clock = clock
         self._throws: dict[str, Throw] = {}
-        self._tapped: tuple[str, str] | None = None  # the prompt and the die of the last roll by hand
+        self._answered = Answered()
 
     @property
     def throws(self) -> tuple[Throw, ...]:
@@ -46,8 +50,6 @@ class Router:
     def arrive(self, throw: Throw) -> None:
         if self.switches.paused and throw.by == CAMERA:
             self._set(throw, ThrowState.STRAY, "The dice are paused.")
-        elif any((throw.prompt, die.die) == self._tapped for die in throw.dice):
-            self._set(throw, ThrowState.STRAY, "That roll was already entered by hand.")
         elif len(self._having(*_IN_LINE)) >= _MOST_IN_LINE:
             self._set(throw, ThrowState.STRAY, "Too many throws are waiting.")
         else:
@@ -56,20 +58,25 @@ class Router:
         for old in spare[: max(0, len(self._throws) - _MOST_REMEMBERED)]:
             del self._throws[old.id]
 
-    def roll_was_tapped(self, prompt: str) -> None:
-        """A player has entered the roll for this prompt, so the camera's version of it must not count."""
-        if self._match is None or (slot := self._match.snapshot.entries[-1].slot) is None:
+    def was_tapped(self, before: Snapshot, entry: Entry) -> None:
+        """A player has made an entry. If it was the awaited roll, a camera's version of it must not count."""
+        if self._match is None or before.awaited is None or entry.is_rewrite:
             return
-        self._tapped = prompt, slot.die
-        for throw in self._having(ThrowState.UNSURE, ThrowState.CONFIRM):
-            if any(die.die == slot.die for die in throw.dice):
-                self._set(throw, ThrowState.DROPPED)
+        source, awaited = BY_HAND, self._match.snapshot.awaited
+        if entry.slot:
+            for throw in self._having(ThrowState.UNSURE, ThrowState.CONFIRM):
+                if any(die.die == entry.slot.die for die in throw.dice):
+                    source = self._set(throw, ThrowState.DROPPED).source
+        if entry.slot or awaited is None or _turn(awaited) != _turn(before.awaited):
+            self._answered.note(before, source, self._clock())
 
     def settle(self, throw_id: str, settlement: Settlement, actor: Actor) -> Throw:
         """Do as a player says with a pending throw, and return it as it then stands."""
         throw = self._throws.get(throw_id)
         if throw is None or not throw.is_open:
-            raise RefusedError(Refusal.STALE, "That throw is no longer waiting.")
+            wish = ThrowState.DROPPED if settlement.do == "dismiss" else ThrowState.APPLIED
+            is_done = throw is not None and throw.state is wish and settlement.faces in (None, throw.faces)
+            raise RefusedError(Refusal.STALE, "That throw is no longer waiting.", already=is_done or None)
         if settlement.do == "dismiss":
             return self._set(throw, ThrowState.DROPPED)
         if self._match is None:
@@ -79,10 +86,11 @@ class Router:
         if throw.state not in (ThrowState.UNSURE, ThrowState.CONFIRM):
             raise RefusedError(Refusal.STALE, "That throw is not waiting to be accepted.")
         dice = self._named_dice(self._match.snapshot, throw, settlement.faces or throw.faces)
-        return self._set(replace(throw, dice=dice, confirmed=True), ThrowState.WAITING)
+        seen = throw.seen if len(dice) == len(throw.seen) else dice  # or nothing says which die is which
+        return self._set(replace(throw, seen=seen, dice=dice, confirmed=True), ThrowState.WAITING)
 
     def has_expired(self, throw: Throw) -> bool:
-        return throw.state is ThrowState.STRAY and self._clock() - throw.since > _STRAY_SECONDS
+        return throw.state in _HELD and self._clock() - throw.since > _HELD_SECONDS
 
     def route(self, actor: Actor) -> None:
         """Move every throw as far as it can go. `actor` made the change that may have freed them."""
@@ -104,26 +112,41 @@ class Router:
             if throw.prompt != snapshot.prompt_id:
                 self._set(throw, ThrowState.DROPPED)
         for throw in self._having(ThrowState.EARLY):
-            awaited = snapshot.awaited
-            if (awaited and awaited.die == throw.die) or not _is_due_later(snapshot, throw):
-                self._set(throw, ThrowState.WAITING)
+            awaited, since = snapshot.awaited, snapshot.entries[throw.revision : snapshot.revision]
+            if awaited is None or awaited.seat != throw.seat or any(each.type == "undo" for each in since):
+                self._set(throw, ThrowState.STRAY, "That die was thrown in another turn.")
+            elif awaited.die == throw.die or not _is_due_later(snapshot, throw) or self._is_any_shade(throw):
+                self._set(replace(throw, prompt=None), ThrowState.WAITING)
             else:
                 self._set(throw, ThrowState.EARLY, _what_was_missed(snapshot))
 
+    def _is_any_shade(self, throw: Throw) -> bool:
+        return throw.is_by_shade and (throw.is_photo or self.switches.one_colour) and not throw.confirmed
+
     def _decide(self, match: Match, throw: Throw, actor: Actor) -> Throw:
         snapshot, awaited = match.snapshot, match.snapshot.awaited
+        if awaited and self._is_any_shade(throw):
+            throw = throw.taken_for(awaited.die)
+        if not throw.confirmed and (rival := self._answered.rival_of(throw, snapshot, self._clock())):
+            return self._set(throw, ThrowState.STRAY, f"That roll was already entered by {rival}.")
         is_awaited = awaited is not None and any(die.die == awaited.die for die in throw.dice)
         if awaited is None or not (is_awaited or _is_due_later(snapshot, throw)):
             return self._set(throw, ThrowState.STRAY, "The game was not waiting for that throw.")
         if throw.die is None and len(snapshot.game.dice) > 1:
             throw = self._set_others_aside(throw, awaited.die)
+        if not is_awaited and _has_just_been_rolled(snapshot, throw):
+            return self._set(throw, ThrowState.STRAY, "That die has only just been thrown.")
         if not throw.is_sure:
             return self._set(throw, ThrowState.UNSURE, "The camera is not sure of this throw.")
         if not is_awaited:
             if self._having(ThrowState.EARLY):
                 return self._set(throw, ThrowState.STRAY, "An earlier throw of that die is still held.")
             return self._set(throw, ThrowState.EARLY, _what_was_missed(snapshot))
+        return self._add_up(match, throw, awaited, actor)
 
+    def _add_up(self, match: Match, throw: Throw, awaited: Awaited, actor: Actor) -> Throw:
+        """Make a sure throw of the awaited die into a roll, a part of one, or several."""
+        snapshot = match.snapshot
         if awaited.count < len(throw.dice) <= awaited.count * awaited.in_a_row:
             throw = self._split(throw, awaited.count)
         # A whole throw that a player has accepted stands alone: the earlier dice were thrown again.
@@ -134,6 +157,7 @@ class Router:
             return self._set(throw, ThrowState.UNSURE, f"That makes {len(faces)} dice, not {awaited.count}.")
         if len(faces) < awaited.count:
             reason = f"{len(faces)} of {awaited.count} dice are in. Throw the rest."
+            self._throws |= {part.id: replace(part, since=self._clock()) for part in parts[:-1]}
             return self._set(replace(throw, prompt=snapshot.prompt_id), ThrowState.PART, reason)
         return self._roll(match, parts, actor if throw.confirmed else throw.by)
 
@@ -172,15 +196,14 @@ class Router:
                 roll = parse_action(snapshot.game, {"type": "roll", "faces": list(whole.faces)})
                 if actor == CAMERA and not throw.confirmed and (reason := self._doubt(snapshot, roll)):
                     return self._set(throw, ThrowState.CONFIRM, reason)
-            match.submit(roll, Envelope(id=f"throw-{throw.id}"), actor, picture=throw.picture)
+            entry = match.submit(roll, Envelope(id=f"throw-{throw.id}"), actor, picture=throw.picture)
         except (RefusedError, IllegalMoveError, MalformedError) as error:
             # Confirming cannot get a throw past a fault in the game, so it must not hold up the next.
             is_hopeless = isinstance(error, RefusedError) and error.code is Refusal.GAME_FAULT
             state = ThrowState.STRAY if is_hopeless else ThrowState.CONFIRM
             return self._set(replace(throw, confirmed=False), state, str(error))
-        if throw.by != CAMERA:
-            self._tapped = snapshot.prompt_id, whole.dice[0].die
-        return self._set(whole, ThrowState.APPLIED)
+        self._answered.note(snapshot, throw.source, self._clock(), whole)
+        return self._set(replace(whole, entry=entry.number if entry else None), ThrowState.APPLIED)
 
     def _doubt(self, snapshot: Snapshot, roll: Action) -> str | None:
         careful, seat = self.switches.careful_seats, snapshot.awaited and snapshot.awaited.seat
@@ -196,6 +219,8 @@ class Router:
             raise RefusedError(Refusal.STALE, "That throw cannot be used for that now.")
         if isinstance(use := uses[index], Use):
             match.submit(use.action, Envelope(id=f"use-{throw.id}-{match.snapshot.revision}"), actor)
+        else:
+            throw = throw.taken_for(use.die)
         return self._set(replace(throw, confirmed=True), ThrowState.WAITING)
 
     def _named_dice(self, snapshot: Snapshot, throw: Throw, faces: Sequence[str]) -> tuple[ThrownDie, ...]:
@@ -217,9 +242,25 @@ class Router:
         return [throw for throw in self._throws.values() if throw.state in states]
 
     def _set(self, throw: Throw, state: ThrowState, reason: str = "") -> Throw:
-        since = throw.since if state is throw.state else self._clock()
-        self._throws[throw.id] = throw = replace(throw, state=state, reason=reason, since=since)
+        if state is not throw.state:
+            game = self._match.snapshot if self._match else None
+            revision, seat = (
+                (game.revision, game.awaited.seat if game.awaited else None) if game else (0, None)
+            )
+            throw = replace(throw, since=self._clock(), revision=revision, seat=seat)
+        self._throws[throw.id] = throw = replace(throw, state=state, reason=reason)
         return throw
+
+
+def _turn(awaited: Awaited) -> tuple[str, int | None, str]:
+    return awaited.die, awaited.seat, awaited.purpose_id
+
+
+def _has_just_been_rolled(snapshot: Snapshot, throw: Throw) -> bool:
+    """Then it is somebody toying with the die, far more often than a whole turn that nobody entered."""
+    moves = (each for each in reversed(snapshot.entries) if each.type not in ("note", "seat", "correct"))
+    slot = next(moves).slot
+    return slot is not None and slot.die == throw.die
 
 
 def _is_due_later(snapshot: Snapshot, throw: Throw) -> bool:

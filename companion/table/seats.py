@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.games import Sentence
+from companion.games import Sentence, who
 
 from .actor import Actor
 from .match import Match
@@ -23,7 +23,7 @@ def change_seat(match: Match, seat: int, change: SeatChange, actor: Actor) -> No
         if change.do == "allow" and asker is None:
             raise RefusedError(Refusal.STALE, "Nobody is asking for that seat.")
         successor = {"free": None, "allow": asker, "refuse": holder}.get(change.do, actor.device)
-        _hand_over(match, seat, successor, actor)
+        _hand_over(match, seat, successor, actor, with_secrets=change.do == "allow")
     elif change.do == "ask" and actor.device:
         askers[seat] = actor.device
     else:
@@ -34,15 +34,19 @@ def change_seat(match: Match, seat: int, change: SeatChange, actor: Actor) -> No
     match.snapshot = replace(match.snapshot, askers=askers)
 
 
-def _hand_over(match: Match, seat: int, device: str | None, actor: Actor) -> None:
-    holders = match.snapshot.holders
+def _hand_over(match: Match, seat: int, device: str | None, actor: Actor, *, with_secrets: bool) -> None:
+    """The secrets of a seat stay with the phone that leaves it, unless another has asked and is allowed."""
+    snapshot = match.snapshot
+    holders = snapshot.holders
     if holders.get(seat) == device:
         return
     after = {other: held for other, held in holders.items() if other != seat and held != device}
     after |= {seat: device} if device else {}
-    news = [
-        f"{{{left}}}’s seat {'moves to another phone' if left in after else 'is free again'}."
-        for left in holders
-        if after.get(left) != holders[left]
-    ]
-    match.seat(after, actor, Sentence(" ".join(news)) if news else None)
+    left = [each for each in holders if after.get(each) != holders[each]]
+    secretive = {line.owner for entry in snapshot.entries for line in entry.lines if line.private}
+    keepers = {each: holders[each] for each in left if each in secretive} | dict(snapshot.sealed)
+    if with_secrets and seat not in snapshot.sealed:
+        keepers.pop(seat, None)
+    sealed = {each: keeper for each, keeper in keepers.items() if keeper != after.get(each)}
+    news = [f"{who(s)}’s seat {'moves to another phone' if s in after else 'is free again'}." for s in left]
+    match.seat(after, sealed, actor, Sentence(" ".join(news)) if news else None)

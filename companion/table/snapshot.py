@@ -7,12 +7,26 @@ from typing import Any
 
 from pydantic import BaseModel, JsonValue
 
-from companion.games import AnyGame, Awaited, Counter, Prompt, Sentence, Standing
+from companion.games import AnyGame, Awaited, Counter, Prompt, Question, Sentence, Standing
 from companion.store import Entry, Line, StoredGame
 
 from .actor import Actor
-from .history import Rulings
 from .position import Position
+from .rulings import Rulings
+
+
+def with_names(counters: Iterable[Counter], names: Sequence[str]) -> list[Counter]:
+    """With the players among their choices called by name."""
+
+    def named(choices: Mapping[str, str]) -> dict[str, str]:
+        return {key: Sentence(text).told(names) if "{" in text else text for key, text in choices.items()}
+
+    return [
+        replace(each, choices=named(each.choices))
+        if each.choices and "{" in "".join(each.choices.values())
+        else each
+        for each in counters
+    ]
 
 
 class Final(BaseModel):
@@ -37,6 +51,7 @@ class Snapshot:
     problem: str | None
     holders: Mapping[int, str]
     askers: Mapping[int, str]
+    sealed: Mapping[int, str]  # seats whose secrets stay with a device that no longer holds them
 
     @cached_property
     def names(self) -> list[str]:
@@ -64,28 +79,26 @@ class Snapshot:
 
     @cached_property
     def named_counters(self) -> list[Counter]:
-        """With the players among their choices called by name."""
+        return with_names(self.counters, self.names)
 
-        def named(choices: Mapping[str, str]) -> dict[str, str]:
-            return {
-                key: Sentence(text).told(self.names) if "{" in text else text for key, text in choices.items()
-            }
-
-        return [
-            replace(each, choices=named(each.choices or {}))
-            if "{" in "".join((each.choices or {}).values())
-            else each
-            for each in self.counters
-        ]
+    @property
+    def questions(self) -> Sequence[Question]:
+        return self.position.questions if self.position else ()
 
     def seat_of(self, actor: Actor) -> int | None:
         return next((seat for seat, device in self.holders.items() if device == actor.device), None)
 
     def open_seats(self, actor: Actor) -> frozenset[int]:
-        """The seats whose secrets this actor may see: its own, the unclaimed, and all after the reveal."""
-        seats = range(len(self.names))
-        return frozenset(s for s in seats if self.final or self.holders.get(s, actor.device) == actor.device)
+        """The seats whose secrets this actor may ask to see: its own, and those that no phone keeps."""
+        unkept = (s for s in range(len(self.names)) if s not in self.holders and s not in self.sealed)
+        return self.own_seats(actor).union(() if actor.is_public else unkept)
+
+    def own_seats(self, actor: Actor) -> frozenset[int]:
+        """The seats whose secrets this actor is told unasked. After the reveal that is all of them."""
+        if self.final:
+            return frozenset(range(len(self.names)))
+        return frozenset(s for s, device in {**self.holders, **self.sealed}.items() if device == actor.device)
 
     def told(self, sentences: Iterable[Sentence], actor: Actor) -> str:
-        open_seats = self.open_seats(actor)
-        return " ".join(sentence.told(self.names, open_seats) for sentence in sentences)
+        own = self.own_seats(actor)
+        return " ".join(sentence.told(self.names, own) for sentence in sentences)

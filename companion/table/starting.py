@@ -4,7 +4,7 @@ import secrets
 from contextlib import suppress
 
 from companion.games import GAMES, IllegalMoveError, MalformedError, echo, parse
-from companion.store import Author, Entry, Store, StoredGame, same_name_key
+from companion.store import Author, Digest, Entry, Store, StoredGame, same_name_key
 
 from .actor import Actor
 from .guard import guarded
@@ -15,22 +15,31 @@ from .open_games import CURRENT_GAME, switches_key
 from .position import Position
 from .refusals import Refusal, RefusedError
 from .requests import Again, DiceSwitches, NewGame
+from .snapshot import Snapshot
 
 
-def same_again(store: Store, like: StoredGame, again: Again) -> NewGame:
-    """Another game's options are those that it was last played with, if they suit this many players."""
-    name = again.game or like.game
-    model = like if name == like.game else store.newest_game(name)
-    start = next(store.entries(model.id), None) if model else None
-    options = start.action["options"] if start else None
-    names = [player.name for player in like.players]
+def same_again(like: StoredGame, again: Again, model: Snapshot | None) -> NewGame:
+    """The options are those that `model` ended with, if they suit this many players."""
+    name, names = again.game or like.game, [player.name for player in like.players]
     request = NewGame(id=again.id, game=name, players=names)
-    if name in GAMES and isinstance(options, dict):
-        options = {key: value for key, value in options.items() if key != "my_copy"}
-        with suppress(MalformedError, IllegalMoveError, RefusedError), guarded(GAMES[name]):
-            GAMES[name].start(len(names), parse(GAMES[name].options_model, options))
+    if model and name in GAMES:
+        game = GAMES[name]
+        options = {key: value for key, value in model.header.digest.options.items() if key != "my_copy"}
+        with suppress(MalformedError, IllegalMoveError, RefusedError), guarded(game):
+            if not model.problem:
+                options |= game.rematch_options(
+                    model.state, is_same_group=model.header.players == like.players
+                )
+            game.start(len(names), parse(game.options_model, options))
             return request.model_copy(update={"options": options})
     return request
+
+
+def is_just_started(request: NewGame, current: Snapshot | None) -> bool:
+    """Whether the game on the table is the one that is asked for, with nothing played yet."""
+    if current is None or not is_retry(request, current.header):
+        return False
+    return all(entry.type in ("start", "seat") for entry in current.entries)
 
 
 def is_retry(request: NewGame, made: StoredGame) -> bool:
@@ -61,24 +70,22 @@ def start_game(
         position, lines = Position(game, outcome.state), to_lines(outcome.sentences)
         position.view(frozenset(range(count)))
 
+    chosen = options.model_dump(mode="json")
     with store.transaction():
         players = tuple(store.enrol(name) for name in request.players)
-        header = StoredGame(secrets.token_hex(5), game.name, now, players)
+        header = StoredGame(secrets.token_hex(5), game.name, now, players, digest=Digest(options=chosen))
         start = Entry(
             number=1,
             client_id=secrets.token_hex(16),
             at=header.created,
             author=Author(kind=actor.kind),
-            action={
-                "type": "start",
-                "options": options.model_dump(mode="json"),
-                "players": [p.id for p in players],
-            },
+            action={"type": "start", "options": chosen, "players": [p.id for p in players]},
             lines=lines,
             step="",
             prompt=1,
         )
         store.add_game(header, request.id or start.client_id)
+        store.update_game(header)
         store.append(header.id, start)
         if previous:
             _carry_over(store, previous, header)
@@ -96,5 +103,7 @@ def _carry_over(store: Store, previous: StoredGame, game: StoredGame) -> None:
         game.id, {moves[old]: held for old, held in store.holders(previous.id).items() if old in moves}
     )
     switches = parse(DiceSwitches, store.setting(switches_key(previous.id)) or {})
-    if careful := tuple(moves[old] for old in switches.careful_seats if old in moves):
-        store.set_setting(switches_key(game.id), DiceSwitches(careful_seats=careful).model_dump(mode="json"))
+    careful = tuple(moves[old] for old in switches.careful_seats if old in moves)
+    kept = DiceSwitches(careful_seats=careful, one_colour=switches.one_colour)
+    if kept != DiceSwitches():
+        store.set_setting(switches_key(game.id), kept.model_dump(mode="json"))

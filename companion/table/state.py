@@ -120,4 +120,5 @@ class TableState:
 
     def standpoint(self, actor: Actor) -> Hashable:
         """Equal for any two actors who see the same, so that their screens are built once."""
-        return (self.snapshot.seat_of(actor) if self.snapshot else None, actor.is_host)
+        game = self.snapshot
+        return game and (game.seat_of(actor), game.own_seats(actor)), actor.is_host, actor.is_public

@@ -3,8 +3,8 @@
 from companion.games import echo
 from companion.store import Store, StoredGame, StoredPlayer
 
-from .history import REWRITES, Rulings, retold_by
 from .refusals import Refusal, RefusedError, as_refusals
+from .rulings import Rulings, retold_by
 from .timeline import LogEntry, Timeline
 
 
@@ -41,7 +41,7 @@ class StoredGames:
             with self._store.reading():
                 game, unread = self.game(game.id), self._store.entries(game.id)
             entries = list(unread)
-        rewrites = [entry for entry in entries if entry.type in REWRITES]
+        rewrites = [entry for entry in entries if entry.is_rewrite]
         names = [player.name for player in game.players]
         revealed = range(len(names) if game.digest.result else 0)
         return list(map(Timeline(Rulings.of(rewrites), retold_by(rewrites), names, revealed).tell, entries))

@@ -19,6 +19,7 @@ from .calendar import Calendar
 from .devices import DeviceReports
 from .guard import guarded
 from .match import MOST_ENTRIES
+from .mending import Mending
 from .missing_game import MissingGame
 from .open_games import CURRENT_GAME, OpenGames, switches_key
 from .refusals import Refusal, RefusedError, as_refusals
@@ -37,7 +38,7 @@ from .seats import change_seat
 from .shared_state import SharedState
 from .sides import set_sides
 from .snapshot import Snapshot
-from .starting import is_retry, same_again, start_game
+from .starting import is_just_started, is_retry, same_again, start_game
 from .state import DeviceStatus, ReaderStatus, TableState
 from .throws import Throw, ThrownDie, ThrowState, in_game_faces
 from .timeline import LogEntry
@@ -93,6 +94,10 @@ class Table:
         """Oldest first: the `most` entries up to entry `last`, or all."""
         return views.log(self._snapshot(game_id, self.state), actor, last=last, most=most)
 
+    def mending(self, game_id: str, entry: int, actor: Actor) -> Mending:
+        with self._shared.opened(game_id) as match:
+            return match.mending(entry, actor)
+
     def summaries(self, games: Iterable[StoredGame]) -> list[views.GameSummary]:
         current = self.state.game_id
         return [views.summary(game, current=game.id == current) for game in games]
@@ -101,23 +106,31 @@ class Table:
 
     def create(self, request: NewGame, actor: Actor) -> views.GameView:
         with self._shared.changing(actor):
-            header = self._store.game_made_by(request.id) if request.id else None
-            if header is None:
-                current = self.state.snapshot
-                previous = current.header if current else self._store.newest_game()
-                header = start_game(self._store, request, actor, previous, self.calendar.now())
-                self._games.follow(self._games.replay(header.id))  # of one entry
-            elif not is_retry(request, header):
-                raise RefusedError(
-                    Refusal.STALE, "That id belongs to another game. Give each new game a new id."
-                )
-        return self.view(header.id, actor)
+            game_id = self._start(request, actor)
+        return self.view(game_id, actor)
 
     def again(self, game_id: str, again: Again, actor: Actor) -> views.GameView:
-        """Start a game for the players of another."""
+        """Start a game for the players of another, unless another phone has just done so."""
+        like = self.archive.game(game_id)
         with as_refusals():
-            request = same_again(self._store, self.archive.game(game_id), again)
-        return self.create(request, actor)
+            last = like if again.game in (None, like.game) else self._store.newest_game(again.game)
+        request = same_again(like, again, self._snapshot(last.id, self.state) if last else None)
+        with self._shared.changing(actor):
+            current = self.state.snapshot
+            is_done = current and current.header.id != game_id and is_just_started(request, current)
+            started = current.header.id if current and is_done else self._start(request, actor)
+        return self.view(started, actor)
+
+    def _start(self, request: NewGame, actor: Actor) -> str:
+        header = self._store.game_made_by(request.id) if request.id else None
+        if header is None:
+            current = self.state.snapshot
+            previous = current.header if current else self._store.newest_game()
+            header = start_game(self._store, request, actor, previous, self.calendar.now())
+            self._games.follow(self._games.replay(header.id))  # of one entry
+        elif not is_retry(request, header):
+            raise RefusedError(Refusal.STALE, "That id belongs to another game. Give each new game a new id.")
+        return header.id
 
     def resume(self, game_id: str, actor: Actor) -> views.GameView:
         """Make a game the current one."""
@@ -140,25 +153,26 @@ class Table:
         *,
         action_id: str | None = None,
         prompt: str | None = None,
+        careful: bool = False,
     ) -> views.GameView:
         """Carry out an action. It is on the disk when this returns.
 
         With the same `action_id` again, it lands once. With a `prompt`, it is refused once that is past.
+        If `careful`, it is refused as unconfirmed where it would pass over or overwrite anything.
         """
-        envelope = Envelope(id=action_id or secrets.token_hex(16), prompt=prompt)
+        envelope = Envelope(id=action_id or secrets.token_hex(16), prompt=prompt, careful=careful)
         with self._shared.changing_game(game_id, actor) as match:
-            game, answered = match.snapshot.game, match.snapshot.prompt_id
+            before = match.snapshot
+            game = before.game
             if not match.snapshot.problem and type(action) not in (*game.moves, *TABLE_ACTIONS):
                 raise MalformedError(f"{type(action).__name__} is not an action of {game.title}.")
             entry = match.submit(action, envelope, actor)
-            if entry and entry.slot and match is self._games.current:
-                self._games.router.roll_was_tapped(answered)
-        if (
-            entry
-            and entry.type == "correct"
-            and (roll := self.log(game_id, actor, last=entry.target, most=1)[0].roll)
-        ):
-            for lesson in lessons.from_correction(roll, self.state.recent_throws):
+            is_current = match is self._games.current
+            if entry and is_current:
+                self._games.router.was_tapped(before, entry)
+        if entry and entry.type == "correct" and is_current:
+            corrected = self.log(game_id, actor, last=entry.target, most=1)[0]
+            for lesson in lessons.from_correction(corrected, self.state.recent_throws):
                 self._learn(lesson)
         return self.view(game_id, actor)
 
@@ -171,7 +185,9 @@ class Table:
         with as_refusals(), guarded(game):
             envelope = parse(Envelope, {k: v for k, v in data.items() if k in outer})
             action = parse_action(game, {k: v for k, v in data.items() if k not in outer})
-        return self.act(game_id, action, actor, action_id=envelope.id, prompt=envelope.prompt)
+        return self.act(
+            game_id, action, actor, action_id=envelope.id, prompt=envelope.prompt, careful=envelope.careful
+        )
 
     def change_seat(self, game_id: str, seat: int, change: SeatChange, actor: Actor) -> views.GameView:
         with self._shared.changing_game(game_id, actor) as match:
@@ -187,19 +203,27 @@ class Table:
         picture: bytes | None = None,
         prompt: str | None = None,
         by: Actor = CAMERA,
+        is_photo: bool = False,
     ) -> views.ThrowView:
         """Take a throw from a reader. `prompt` is the one that stood while the dice were in the air.
 
         Faces that a player enters `by` another device add up likewise, and are never paused or doubted.
+        Ordinary dice in a photo are the awaited die, be they light or dark.
         """
         throw_id = secrets.token_hex(8)
         if picture:
             self.pictures.hold(throw_id, picture)
         with self._shared.changing():
-            kinds = self.state.dice
-            named = tuple(in_game_faces(die, kinds) for die in dice)
+            kinds = tuple(self.state.dice)
             throw = Throw(
-                throw_id, tuple(dice), named, picture=throw_id if picture else None, prompt=prompt, by=by
+                throw_id,
+                seen=tuple(dice),
+                dice=tuple(in_game_faces(die, kinds) for die in dice),
+                kinds=kinds,
+                picture=throw_id if picture else None,
+                prompt=prompt,
+                by=by,
+                is_photo=is_photo,
             )
             self._games.router.arrive(throw)
         return self._throw_view(throw)

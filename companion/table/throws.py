@@ -8,6 +8,8 @@ from companion.games import PIP_DIE, Die
 
 from .actor import CAMERA, Actor
 
+BY_HAND = "hand"  # the source of a roll that was tapped or pressed
+
 
 @dataclass(frozen=True)
 class ThrownDie:
@@ -35,11 +37,15 @@ class ThrowState(StrEnum):
 
 @dataclass(frozen=True)
 class Throw:
-    """`seen` is the reader's word, and `dice` the same in the game's faces. `prompt` stood when it landed."""
+    """`seen` is the reader's word, and `dice` the same in the game's faces. `prompt` stood when it was made.
+
+    `kinds` are the dice that were in play. `revision` and `seat` are the game's when it last changed state.
+    """
 
     id: str
     seen: tuple[ThrownDie, ...]
     dice: tuple[ThrownDie, ...]
+    kinds: tuple[Die, ...]
     picture: str | None
     prompt: str | None = None
     by: Actor = CAMERA
@@ -47,6 +53,27 @@ class Throw:
     reason: str = ""
     since: float = 0.0
     confirmed: bool = False
+    is_photo: bool = False
+    revision: int = 0
+    seat: int | None = None
+    entry: int | None = None  # that it became
+
+    @property
+    def source(self) -> str:
+        return "photo" if self.is_photo else "camera" if self.by == CAMERA else BY_HAND
+
+    @property
+    def is_by_shade(self) -> bool:
+        """Whether only the shade of ordinary dice says which of the game's dice they are."""
+        shades = {die.dark for die in self.seen if die.die == PIP_DIE.name}
+        return len(self.kinds) > 1 and len(shades) == 1 and all(die.die == PIP_DIE.name for die in self.seen)
+
+    def taken_for(self, name: str) -> "Throw":
+        """With ordinary dice standing for this die, whatever their shade."""
+        if not self.is_by_shade or self.die == name:
+            return self
+        kinds = [kind for kind in self.kinds if kind.name == name]
+        return replace(self, dice=tuple(in_game_faces(die, kinds) for die in self.seen))
 
     @property
     def die(self) -> str | None:

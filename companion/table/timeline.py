@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from companion.store import Entry, Line
 
-from .history import Rulings, to_sentences
+from .history import to_sentences
+from .rulings import Rulings
 
 
 class RollView(BaseModel):
@@ -19,7 +20,10 @@ class RollView(BaseModel):
 
 
 class LogEntry(BaseModel):
-    """`by` is the player whose phone made the entry, or else the kind of device."""
+    """`by` is the player whose phone made the entry, or else the kind of device.
+
+    A move that was forgotten and added later is played `before` another entry.
+    """
 
     entry: int
     type: str
@@ -29,6 +33,7 @@ class LogEntry(BaseModel):
     by: str
     at: str
     roll: RollView | None
+    before: int | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,7 @@ class Timeline:
             corrected=entry.number in self.rulings.corrections,
             by=entry.author.kind if entry.author.seat is None else self.names[entry.author.seat],
             at=entry.at,
+            before=entry.before,
             roll=slot
             and RollView(
                 die=slot.die, seat=slot.seat, purpose=slot.purpose, faces=faces, picture=entry.picture

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
-from pydantic import BaseModel, SerializeAsAny
+from pydantic import BaseModel, JsonValue, SerializeAsAny
 
-from companion.games import GAMES, Counter, Die, Sentence, Standing, Use
+from companion.games import GAMES, Counter, Die, Question, Sentence, Standing, Use
 from companion.store import StoredGame
 
 from .actor import Actor
 from .guard import unless_broken
 from .missing_game import MissingGame
+from .requests import stored
 from .routing import uses_of
 from .snapshot import Snapshot
 from .throws import Throw, ThrowState
 from .timeline import LogEntry, Timeline
+from .variants import variant_of
 
 _RECENT_ENTRIES = 8
 
@@ -55,12 +57,35 @@ class ThrowView(BaseModel):
     dice: list[DieView]
     picture: str | None
     uses: list[str]
+    by_shade: bool = False
+    """Ordinary dice, which were taken for one of the game's dice because they are light or dark."""
+
+
+class AnswerView(BaseModel):
+    """Send `action`, with the fields that it `asks` filled in."""
+
+    label: str
+    action: dict[str, JsonValue]
+    asks: list[str]
+
+
+class QuestionView(BaseModel):
+    """Something that a number hangs on. It stays until it is answered, and holds up nothing."""
+
+    id: str
+    seat: int
+    text: str
+    answers: list[AnswerView]
+    is_in_prompt: bool
 
 
 class GameSummary(BaseModel):
+    """`variant` names options that put the scores on another scale."""
+
     id: str
     game: str
     title: str
+    variant: str | None = None
     created: str
     current: bool
     finished: bool
@@ -90,6 +115,7 @@ class GameView(GameSummary):
     undo: int | None
     roll: LogEntry | None
     throws: list[ThrowView]
+    questions: list[QuestionView] = []
 
 
 def summary(header: StoredGame, *, current: bool) -> GameSummary:
@@ -100,6 +126,7 @@ def summary(header: StoredGame, *, current: bool) -> GameSummary:
         id=header.id,
         game=header.game,
         title=GAMES[header.game].title if header.game in GAMES else header.game,
+        variant=variant_of(header),
         created=header.created,
         current=current,
         finished=result is not None,
@@ -121,6 +148,7 @@ def game_view(
         id=header.id,
         game=header.game,
         title=snapshot.game.title,
+        variant=variant_of(header),
         created=header.created,
         current=throws is not None,
         finished=final is not None,
@@ -150,6 +178,7 @@ def game_view(
         undo=None if snapshot.problem else snapshot.latest,
         roll=next((entry for entry in raised_by if entry.roll), None),
         throws=[throw_view(throw, snapshot) for throw in throws or () if throw.is_open],
+        questions=[_question_view(question, snapshot.names) for question in snapshot.questions],
     )
 
 
@@ -159,7 +188,7 @@ def log(
     """Oldest first: the `most` entries up to `last`, or all."""
     end = snapshot.revision if last is None else min(last, snapshot.revision)
     start = 0 if most is None else max(0, end - most)
-    timeline = Timeline(snapshot.rulings, snapshot.retold, snapshot.names, snapshot.open_seats(actor))
+    timeline = Timeline(snapshot.rulings, snapshot.retold, snapshot.names, snapshot.own_seats(actor))
     return [timeline.tell(entry) for entry in snapshot.entries[start:end]]
 
 
@@ -172,6 +201,22 @@ def throw_view(throw: Throw, snapshot: Snapshot | None) -> ThrowView:
         dice=[DieView(die=die.die, face=die.face, sure=die.sure) for die in throw.dice],
         picture=throw.picture,
         uses=[use.label if isinstance(use, Use) else use.purpose for use in uses],
+        by_shade=throw.is_by_shade,
+    )
+
+
+def _question_view(question: Question, names: Sequence[str]) -> QuestionView:
+    return QuestionView(
+        id=question.id,
+        seat=question.seat,
+        text=question.sentence.told(names),
+        answers=[
+            AnswerView(
+                label=Sentence(each.label).told(names), action=stored(each.action), asks=list(each.asks)
+            )
+            for each in question.answers
+        ],
+        is_in_prompt=question.is_in_prompt,
     )
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from companion.records import as_csv, as_json, bg_stats_link
 from tests.support.database import tamper
-from tests.support.monsters import GAME, play_whole
+from tests.support.monsters import GAME, play_whole, to_the_count
 from tests.support.playing import Sitting
 
 
@@ -54,8 +54,10 @@ def test_with_no_games_both_are_still_well_formed(table):
 
 def test_the_bg_stats_link_is_as_its_makers_describe(table):
     table.calendar.tell(datetime(2026, 3, 6, 19, 0, tzinfo=UTC))
-    game = play_whole(table, {"Ann & Co": 10, "Zoë": 20})
-    game.do("undo")
+    game = Sitting(table, GAME, ["Ann & Co", "Zoë"])
+    to_the_count(game)
+    for seat, points in enumerate((10, 20)):
+        game.do("sheet", seat=seat, menagerie=points)
     assert bg_stats_link(table.archive.game(game.id)) is None
     table.calendar.tell(datetime(2026, 3, 6, 20, 15, tzinfo=UTC))
     game.do("finish")

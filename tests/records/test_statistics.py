@@ -3,12 +3,13 @@ from dataclasses import replace
 import pytest
 
 from companion.games import DICE
-from companion.records import cabinet, career, charts, dice_record, poster, tallies
+from companion.records import as_csv, cabinet, career, charts, dice_record, poster, tallies
 from companion.records.dice import chi_squared_tail
 from companion.store import DieTally, Digest, StoredGame
 from companion.table import Renaming, Settlement, ThrownDie
 from tests.support.monsters import GAME, play_whole, to_the_roll
 from tests.support.playing import SCRIPT, Sitting
+from tests.support.souls import BOARDS
 
 HUNTER, FORTUNE, _ = DICE
 
@@ -126,3 +127,30 @@ def test_the_fairness_test_judges_only_what_it_can(die, counts, verdict):
 )
 def test_the_odds_match_the_printed_table_of_chi_squared(degrees, one_in_twenty):
     assert chi_squared_tail(one_in_twenty, degrees) == pytest.approx(0.05, abs=1e-4)
+
+
+def test_a_solo_win_is_no_win_over_anybody(table):
+    play_whole(table, {"Ada": 10, "Ben": 20})
+    for _ in range(2):
+        solo = Sitting(table, "carnival-of-souls", 1)
+        solo.do("adjust", values={f"boards.{board}": "beaten" for board in BOARDS})
+    games, roster = table.archive.games(), table.archive.roster()
+    assert [(t.player.name, t.wins, t.played, t.solo) for t in tallies(games, roster)] == [
+        ("Ben", 1, 1, 0),
+        ("Ada", 0, 1, 2),
+    ]
+    awards = {award.title: [each.name for each in award.holders] for award in cabinet(games).awards}
+    assert (awards["Ringmaster"], "On a roll" in awards) == (["Ben"], False)
+
+
+def test_junior_games_are_marked_and_have_records_of_their_own(table):
+    for mode in ("standard", "junior-8"):
+        Sitting(table, "carnival-connect", 2, mode=mode).do("finish", override=True)
+    games = table.archive.games()
+    assert [each.variant for each in table.summaries(games)] == ["Junior from 8", None]
+    assert [(record.title, record.played) for record in career(games, games[0].players[0]).games] == [
+        ("Carnival Connect, Junior from 8", 1),
+        ("Carnival Connect", 1),
+    ]
+    assert poster(games[0]).title == "Carnival Connect, Junior from 8"
+    assert as_csv(games).decode().splitlines()[1].endswith(',"Junior from 8"')

@@ -6,11 +6,15 @@ corrections. `answers.json.gz` is what that release answered for them. Neither i
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from tests.support.site import act
+
+# Release 0.1 told everybody the hidden tally of a free seat. That is the one answer that has been corrected.
+_LEAK = re.compile(r"(?<=updates their private tally): menagerie \d+ and goals \d+\.")
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("*/backup.zip")), ids=lambda path: path.parent.name)
@@ -26,9 +30,13 @@ def host(release, site):
 
 
 def as_released(present, released):
-    """`present` without the fields that have been added since."""
+    """`present` without the fields and counters that have been added since."""
     if isinstance(present, dict) and isinstance(released, dict):
         return {key: as_released(value, released[key]) for key, value in present.items() if key in released}
+    if isinstance(released, list) and released and isinstance(released[0], dict) and "key" in released[0]:
+        present = [counter for counter in present if counter["key"] in {each["key"] for each in released}]
+    if isinstance(released, str):
+        return released if _LEAK.sub(".", released) == present else present
     if isinstance(present, list) and isinstance(released, list) and len(present) == len(released):
         return list(map(as_released, present, released))
     return present

@@ -1,6 +1,9 @@
 """Positions and random moves of Carnival of Souls."""
 
 from companion.games.testing import Playthrough
+from companion.table import Settlement, ThrownDie
+
+from .playing import SCRIPT
 
 GAME = "carnival-of-souls"
 BOARDS = ["werewolves", "spiders", "mausoleum", "mirror", "phantasm", "carnival"]
@@ -25,6 +28,27 @@ def position(players=2, *, hands=None, **values):
 def roll(game, *faces):
     """What the last of these rolls is answered with."""
     return [game.do("roll", faces=[face]) for face in faces][-1]
+
+
+def throw(game, faces, **keywords):
+    """A face followed by ~ is unsure."""
+    dice = [
+        ThrownDie("fate" if face.rstrip("~") in FATES else "fortune", face.rstrip("~"), "~" not in face)
+        for face in faces.split()
+    ]
+    return game.table.throw(dice, **keywords)
+
+
+def settle(game, thrown, do, **fields):
+    return game.table.settle(thrown.id, Settlement(do=do, **fields), SCRIPT)
+
+
+def rolls(game):
+    return [f"{each.roll.seat}:{each.roll.faces[0]}" for each in game.log() if each.roll and not each.undone]
+
+
+def pending(game):
+    return [each.state for each in game.view().throws]
 
 
 def land_on(game, board):

@@ -43,7 +43,7 @@ def test_only_its_holder_sees_or_changes_what_is_private_to_a_seat(game, other):
             game.do(type_, by=other, **fields)
 
 
-def test_an_unclaimed_seat_has_no_secrets(game):
+def test_an_unclaimed_seats_sheet_opens_on_any_phone(game):
     game.do("sheet", by=ADA, seat=2, goals=5)
     assert game.view(BEN).table.seats[2].secrets.goals == (5,)
 
@@ -85,3 +85,34 @@ def test_seats_come_back_after_a_restart_and_follow_players_into_the_next_game(g
     restart(game)
     assert holder_of(game, 1) == [BEN]
     assert holder_of(Sitting(game.table, GAME, 2), 1) == [BEN]
+
+
+def goals_seen(game, number, by):
+    secrets = game.view(by).table.seats[number].secrets
+    return secrets and secrets.goals, "777" in " ".join(entry.text for entry in game.log(by))
+
+
+def test_a_free_seats_sheet_is_in_no_timeline_and_not_on_the_shared_screen(game):
+    game.do("sheet", by=ADA, seat=2, goals=777)
+    assert [goals_seen(game, 2, each) for each in (ADA, SCRIPT)] == [((777,), False)] * 2
+    assert goals_seen(game, 2, Actor(is_public=True)) == (None, False)
+
+
+@pytest.mark.parametrize(("number", "do", "by"), [(2, "take", ADA), (0, "free", HOST), (0, "take", HOST)])
+def test_secrets_stay_with_the_phone_that_leaves_a_seat(game, restart, number, do, by):
+    game.do("sheet", by=ADA, seat=0, goals=777)
+    seat(game, number, do, by)
+    seat(game, 0, "take", HOST)
+    restart(game)
+    assert [goals_seen(game, 0, each) for each in (HOST, BEN, SCRIPT)] == [(None, False)] * 3
+    assert goals_seen(game, 0, ADA) == ((777,), True)
+    assert game.table.mending(game.id, 2, HOST).action is None
+    game.do("sheet", by=HOST, seat=0, menagerie=5)
+    assert goals_seen(game, 0, HOST) == (None, False)
+
+
+def test_a_seat_that_is_asked_for_and_handed_over_brings_its_secrets(game):
+    game.do("sheet", by=ADA, seat=0, goals=777)
+    seat(game, 0, "ask", NEW)
+    seat(game, 0, "allow", ADA)
+    assert [goals_seen(game, 0, each) for each in (NEW, ADA)] == [((777,), True), (None, False)]

@@ -1,11 +1,13 @@
 """The game as the table sees it."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from types import MappingProxyType
+
+from pydantic import JsonValue
 
 from companion.games import ChartPoint, NextRound, Outcome, ProgressRing, Sentence, SheetGame, Stage
 
-from . import actions, missions, repair, rules, scoring
+from . import actions, missions, repair, rules, scoring, slips
 from .labels import Record
 from .options import Options
 from .rules import Category
@@ -43,6 +45,8 @@ class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
     buttons_in_play = staticmethod(missions.button_actions)
     own_counters = staticmethod(repair.counters)
     adjusted = staticmethod(repair.adjusted)
+    cautions = staticmethod(slips.cautions)
+    forgettable = staticmethod(slips.forgettable)
 
     def start(self, players: int, options: Options) -> Outcome[State]:
         is_junior = options.mode != "standard"
@@ -55,14 +59,23 @@ class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
             cards=((Tally(),) * (2 if is_junior else 3),) * players,
             missions=(0 if is_junior else None,) * len(Category),
         )
+        state = missions.seated(state, options.seating or state.seating)
         opening = f"Shuffle {rules.DECK[players]} cards, and turn up {state.mission_count} missions."
         return Outcome(state, [Sentence(opening)])
 
     def view(self, state: State, open_seats: Container[int]) -> CarnivalConnectView:
         return view(state, self.progress(state), self.final_scores(state))
 
+    def rematch_options(self, state: State, *, is_same_group: bool) -> Mapping[str, JsonValue]:
+        is_reseated = is_same_group and state.seating != tuple(state.seats)
+        seating: JsonValue = list(state.seating) if is_reseated else None
+        return {**super().rematch_options(state, is_same_group=is_same_group), "seating": seating}
+
+    def variant(self, options: Options) -> str | None:
+        return {"junior-8": "Junior from 8", "junior-10": "Junior from 10"}.get(options.mode)
+
     def chart_point(self, state: State) -> ChartPoint | None:
-        if state.stage is not Stage.PLAY:
+        if state.stage not in (Stage.PLAY, Stage.OVER):
             return None
         taken = f"Token {len(state.tokens)}" if state.tokens else "Start"
         points = tuple(sum(token.points(seat) for token in state.tokens) for seat in state.seats)

@@ -35,7 +35,7 @@ def next_round(state: State, action: NextRound) -> Outcome[State]:
         raise IllegalMoveError(
             "Only the two-player game has rounds. When the game ends, go to the final count."
         )
-    state = state.after_round()
+    state = replace(state.after_round(), lifted=())
     over = "The deck is played out. On to the final count."
     return Outcome(state, [Sentence(over if state.stage is Stage.COUNT else instruction(state))])
 
@@ -94,10 +94,16 @@ def take_token(state: State, action: TakeToken) -> Outcome[State]:
 
 def claim(state: State, action: Claim) -> Outcome[State]:
     state, carnival = state.playing(), _own_carnival(state, action)
-    token = Token(
-        carnival, action.category, ((action.seat, tier_on_offer(state, action.category)),), state.round
+    return _told(with_token(state, claimed(state, carnival, action.category)))
+
+
+def claimed(state: State, carnival: Carnival, category: Category) -> Token:
+    """What a claim would lay. One that was only just taken away comes back as it was."""
+    lifted = (
+        each for each in reversed(state.lifted) if (each.carnival, each.category) == (carnival, category)
     )
-    return _told(with_token(state, token))
+    shares = ((min(carnival.owners), tier_on_offer(state, category)),)
+    return next(lifted, Token(carnival, category, shares, state.round))
 
 
 def set_tier(state: State, action: Tier) -> Outcome[State]:
@@ -107,6 +113,8 @@ def set_tier(state: State, action: Tier) -> Outcome[State]:
         _begun(state).without_token(carnival, action.category),
     )
     if not action.points:
+        if earlier and earlier.round not in (None, state.round):
+            state = replace(state, lifted=(*state.lifted, earlier))
         return _no_token(state, carnival, action.category)
     token = Token(
         carnival, action.category, ((action.seat, action.points),), earlier.round if earlier else None

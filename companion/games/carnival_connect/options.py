@@ -1,8 +1,10 @@
 """What is chosen before the game starts."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from companion.games import Input
+from pydantic import Field
+
+from companion.games import Input, Seat
 
 
 class Options(Input):
@@ -14,3 +16,5 @@ class Options(Input):
     """House rule: the star bonus counts towards the mission score that breaks a tie."""
     junior_doubles: bool = False
     """House rule: in Junior too, the first scoring ride is doubled."""
+    seating: Annotated[list[Seat], Field(max_length=10)] | None = None
+    """The seats in clockwise order, if the players do not sit as they are named."""

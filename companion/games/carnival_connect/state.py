@@ -46,6 +46,7 @@ class State(Staged):
     cards: tuple[tuple[Tally, ...], ...]  # by seat; a doubled ride comes first
     missions: tuple[int | None, ...]  # the stars of each category
     tokens: tuple[Token, ...] = ()
+    lifted: tuple[Token, ...] = ()  # claims of earlier rounds that were taken away in this one
 
     @property
     def is_duel(self) -> bool:

@@ -24,11 +24,12 @@ class TokenView(BaseModel):
 
 
 class CarnivalView(BaseModel):
-    """One of a player's two carnivals. `partner` is null in a two-player game."""
+    """One of a player's two carnivals. With two players it has no `partner`, and `offers` for its claims."""
 
     side: Side
     partner: int | None
     tokens: dict[Category, TokenView]
+    offers: dict[Category, int] = {}
 
 
 class TallyView(BaseModel):
@@ -102,4 +103,6 @@ def _carnival(state: State, seat: int, side: Side) -> CarnivalView:
         for token in state.tokens
         if token.carnival == state.carnival(seat, side)
     }
-    return CarnivalView(side=side, partner=partner, tokens=tokens)
+    carnival = state.carnival(seat, side)
+    offers = {c: missions.claimed(state, carnival, c).points(seat) for c in Category if state.is_duel}
+    return CarnivalView(side=side, partner=partner, tokens=tokens, offers=offers)

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from companion.games import Action, Override, Seat
 
 from .options import MyCopy
-from .rules import HUNTER_DICE
+from .rules import HUNTER_DICE, SEASONS
 from .state import Card
 
 MOST_SMALL = 99  # of anything counted in ones: far more than the box holds
@@ -110,6 +110,18 @@ class Holdings(Action):
     staff_hunters: Small | None = None
     tokens: Small | None = None
     crowns: Large | None = None
+    or_more: bool | None = None
+    """They hold at least `crowns`. Left out, that is meant if `crowns` is just what the fine comes to."""
+    season: int | None = Field(None, ge=1, le=SEASONS)
+    """Answer the open question about this season's fine, however far the game has come."""
+
+
+class FineSettled(Action):
+    """Close the open question about a fine, which was paid at the table. No number changes."""
+
+    type: Literal["fine-settled"] = "fine-settled"
+    seat: Seat
+    season: int = Field(ge=1, le=SEASONS)
 
 
 class SpendTokens(Action):

@@ -50,7 +50,8 @@ def enter_holdings(state: State, action: Holdings) -> Outcome[State]:
         state = state.with_player(seat, staff_hunters=action.staff_hunters)
     if action.tokens is not None:
         state = state.with_showing(seat, tokens_held=action.tokens, token_limit=None)
-    enough = 0 < (action.crowns or 0) == _reckoning(settle(state, seat), seat).fine
+    is_the_fine = 0 < (action.crowns or 0) == _reckoning(settle(state, seat), seat).fine
+    enough = action.crowns is not None and (is_the_fine if action.or_more is None else action.or_more)
     if action.crowns is not None:
         state = state.with_showing(seat, crowns_held=action.crowns, may_hold_more=enough)
     return _resettle(state, seat, f"has {listed(held)}{' or more' if enough else ''}")
@@ -94,14 +95,14 @@ def settle(state: State, seat: int) -> State:
     fine = rules.fine_for(shortfall - spent)
 
     if state.is_bank:
-        now = Reckoning(shortfall, spent, fine, rules.loans_needed(fine, player.crowns))
+        now = Reckoning(shortfall, spent, fine, rules.loans_needed(fine, player.crowns), player.staff_hunters)
         state = state.with_player(seat, crowns=player.crowns + crowns_moved(now), tokens=tokens - spent)
     else:
         held = showing.crowns_held
         if showing.may_hold_more and (held or 0) < fine:
             held = None
         loans = None if fine and held is None else rules.loans_needed(fine, held or 0)
-        now = Reckoning(shortfall, spent, fine, loans)
+        now = Reckoning(shortfall, spent, fine, loans, player.staff_hunters)
         state = state.with_showing(seat, crowns_held=held)
     return state.with_player(seat, loans=player.loans + (now.loans or 0)).with_showing(seat, reckoning=now)
 

@@ -15,14 +15,17 @@ from companion.games import (
     Outcome,
     ProgressRing,
     Prompt,
+    Question,
     Sentence,
     Standing,
+    Suggestion,
     Use,
     listed,
+    overruled,
     who,
 )
 
-from . import actions, buttons, danger, draft, records, repair, rules, scoring, seasons
+from . import actions, buttons, danger, draft, fines, records, repair, rules, scoring, seasons, slips
 from .dice import ROYAL_HUNTER, ROYAL_HUNTER_ART
 from .labels import Record
 from .options import MyCopy, Options
@@ -64,7 +67,8 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
             actions.LastCall: danger.last_call,
             actions.Danger: danger.enter_danger,
             actions.Roll: danger.roll,
-            actions.Holdings: danger.enter_holdings,
+            actions.Holdings: fines.enter_holdings,
+            actions.FineSettled: fines.close_question,
             actions.SpendTokens: danger.spend_tokens,
             actions.EndCheck: danger.end_check,
             actions.Matching: seasons.enter_matching,
@@ -109,7 +113,9 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
         return scoring.standings(state)
 
     def still_fits(self, state: State, action: Action, step: str) -> bool:
-        if isinstance(action, actions.Sheet | actions.CheckCopy):
+        if isinstance(action, actions.Sheet | actions.CheckCopy | actions.FineSettled):
+            return True
+        if isinstance(action, actions.Holdings) and action.season:
             return True
         if isinstance(action, Adjust):
             return super().still_fits(state, action, step)
@@ -122,6 +128,26 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
 
     def things_to_move(self, before: State, after: State) -> Sequence[Sentence]:
         return repair.things_to_move(before, after)
+
+    def as_said(self, state: State, action: Action) -> Action:
+        if isinstance(action, actions.Holdings):
+            return fines.as_said(state, action)
+        return overruled(action) if isinstance(action, actions.Reveal) else action
+
+    def recounts(self, before: State, after: State) -> Sequence[Action]:
+        return repair.recounts(before, after)
+
+    def questions(self, state: State) -> Sequence[Question]:
+        return fines.questions(state)
+
+    def cautions(self, state: State, action: Action, open_seats: Container[int]) -> Sequence[Sentence]:
+        return list(slips.cautions(state, action, open_seats))
+
+    def forgettable(self, state: State) -> Sequence[Suggestion]:
+        return list(slips.forgettable(state))
+
+    def variant(self, options: Options) -> str | None:
+        return "Simplified" if options.simplified else None
 
     def my_copy(self, state: State) -> MyCopy | None:
         return state.options.my_copy

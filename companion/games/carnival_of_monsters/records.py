@@ -22,7 +22,7 @@ def stats(state: State) -> GameStats:
 
 def chart_point(state: State) -> ChartPoint | None:
     """The part of the score that everybody can see."""
-    if state.phase in (Phase.COUNT, Phase.OVER):
+    if state.phase is Phase.COUNT:
         return None
     points = tuple(
         state.trophies(seat) * rules.TROPHY_POINTS

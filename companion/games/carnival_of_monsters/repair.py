@@ -4,15 +4,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
 
+from pydantic import JsonValue
+
 from companion.games import Adjust, Counter, IllegalMoveError, Outcome, Sentence, listed, some, who
 
 from . import rules
-from .actions import MOST_LARGE, CheckCopy
+from .actions import MOST_LARGE, MOST_SMALL, CheckCopy
 from .danger import crowns_moved, refund, settle, verdict
 from .options import MyCopy
 from .state import CARD_PLAY, PHASE_TITLES, Card, Phase, State
 
 _NONE = "none"
+_COUNTED = {"loans": "loan card", "crowns": "crown", "tokens": "hunter token"}
 _Values = Mapping[str, int | str]
 
 
@@ -78,7 +81,7 @@ def _set_roll(state: State, values: _Values) -> State:
     if state.phase in (Phase.REVEAL, *CARD_PLAY):
         if royal not in (None, _NONE):
             raise IllegalMoveError("The dice are not rolled yet in that phase. Set it to Danger check too.")
-        royal = _NONE
+        royal = _NONE if "phase" in values else royal
     if royal == _NONE:
         state = reduce(refund, state.seats, state).with_season(royal_hunters=None, faces=())
     elif royal is not None and int(royal) != state.season.royal_hunters:
@@ -127,6 +130,19 @@ def things_to_move(before: State, after: State) -> list[Sentence]:
         if moves:
             sentences.append(Sentence(f"On the table, {who(seat)} {', and '.join(moves)}."))
     return sentences
+
+
+def recounts(before: State, after: State) -> list[Adjust]:
+    """A count of loan cards, crowns or tokens was made before those things were moved."""
+    values: dict[str, JsonValue] = {}
+    for seat in () if after.is_bank else after.seats:
+        old, new = _handed_out(before, seat), _handed_out(after, seat)
+        is_counted = after.knows_purses and before.player(seat).counted and after.player(seat).counted
+        for name, noun in list(_COUNTED.items())[: len(_COUNTED) if is_counted else 1]:
+            due = max(0, getattr(before.player(seat), name) + new[noun] - old[noun])
+            if new[noun] != old[noun] and due != getattr(after.player(seat), name):
+                values[f"seats.{seat}.{name}"] = min(due, MOST_LARGE if name == "crowns" else MOST_SMALL)
+    return [Adjust(values=values)] if values else []
 
 
 def _handed_out(state: State, seat: int) -> dict[str, int]:

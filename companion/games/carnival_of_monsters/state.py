@@ -59,6 +59,7 @@ class Reckoning:
     tokens_spent: int
     fine: int
     loans: int | None
+    staff_hunters: int = 0
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Showing:
     crowns_held: int | None = None
     may_hold_more: bool = False  # "enough" is entered as the fine itself, and says nothing of a larger one
     reckoning: Reckoning | None = None
+    settled_fine: int = 0  # that was paid at the table, with nothing said of how
 
 
 @dataclass(frozen=True)

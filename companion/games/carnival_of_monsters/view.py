@@ -14,6 +14,8 @@ from .scoring import scores
 from .seasons import trophy_totals
 from .state import Card, Phase, State
 
+_SECRET_PARTS: tuple[Literal["menagerie", "goals"], ...] = ("menagerie", "goals")
+
 
 class SeasonView(BaseModel):
     number: int
@@ -56,6 +58,8 @@ class SeatView(BaseModel):
     check: CheckView | None
     counted: bool
     secrets: SecretsView | None
+    entered: list[Literal["menagerie", "goals"]] = []
+    """The secret parts of the sheet that have something in them."""
 
 
 class MonstersView(BaseModel):
@@ -113,6 +117,7 @@ def _seat(state: State, seat: int, *, is_open: bool) -> SeatView:
         check=_check(state, seat),
         counted=player.counted,
         secrets=secrets if is_open else None,
+        entered=[name for name in _SECRET_PARTS if getattr(player, name)],
     )
 
 

@@ -1,7 +1,9 @@
 """The game as the table sees it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from types import MappingProxyType
+
+from pydantic import JsonValue
 
 from companion.games import (
     Action,
@@ -16,6 +18,7 @@ from companion.games import (
     Prompt,
     Sentence,
     Standing,
+    Suggestion,
     Use,
 )
 
@@ -92,6 +95,12 @@ class CarnivalOfSouls(Game[Options, State, SoulsView]):
 
     def things_to_move(self, before: State, after: State) -> Sequence[Sentence]:
         return repair.things_to_move(before, after)
+
+    def forgettable(self, state: State) -> Sequence[Suggestion]:
+        return offers.forgettable(state)
+
+    def rematch_options(self, state: State, *, is_same_group: bool) -> Mapping[str, JsonValue]:
+        return {"ring": list(state.ring), "track_chips": state.tracks_chips}
 
     def my_copy(self, state: State) -> MyCopy | None:
         return state.my_copy

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from companion.games import NUMBERED, Action, ButtonAction, IllegalMoveError, Use, who
+from companion.games import NUMBERED, Action, ButtonAction, IllegalMoveError, Suggestion, Use, who
 
 from . import actions, rules
 from .challenges import can_afford, challenge, fighter, terms_of
@@ -50,6 +50,17 @@ def uses(state: State, die: str) -> list[Use]:
         Use("the carnival game", actions.Gamble(seat=state.seat)),
     ]
     return [use for use in wanted if die == FORTUNE.name and _allows(state, use.action)]
+
+
+def forgettable(state: State) -> list[Suggestion]:
+    """A door is left out, because its card and its rolls would have to follow."""
+    return [
+        Suggestion(f"{who(fighter(state, offer.board))}: {label[0].lower()}{label[1:]}", action)
+        for offer in offers(state)
+        if not isinstance(offer.action, actions.OpenDoor)
+        for label, action in [(f"{offer.label} ({c.label})", a) for c, a in offer.choices.items()]
+        or [(offer.label, offer.action)]
+    ]
 
 
 def button_actions(state: State) -> list[ButtonAction]:

@@ -94,6 +94,8 @@ class Heal(Action):
     """The printed costs, added up. Under the `dear-healing` tile, leave out any 4 or 5."""
     dear: int | None = Field(None, ge=0, le=MONSTERS_PLACED)
     """Under the `dear-healing` tile: how many of the monsters are a 4 or a 5."""
+    monsters: int | None = Field(None, ge=1, le=MONSTERS_PLACED)
+    """How many monsters the cost is for. If the fights leave another number to heal, it is asked again."""
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:

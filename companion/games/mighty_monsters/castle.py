@@ -51,6 +51,9 @@ def heal(before: State, action: Heal) -> Outcome[State]:
         raise IllegalMoveError(
             f"Only monsters at a lost guard or behind it heal, and {who(seat)} has none there."
         )
+    if action.monsters not in (None, wounded):
+        said = f"{who(seat)} gave the healing of {some(action.monsters or 0, 'monster')}"
+        return _told(before, state, f"{said}, and has {wounded} to heal.")
     if action.dear is not None:
         if state.tile is not Tile.DEAR_HEALING:
             raise IllegalMoveError(

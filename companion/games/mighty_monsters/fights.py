@@ -88,6 +88,12 @@ def is_settled(state: State) -> bool:
     return decided and all(account(state, seat).owed is not None for seat in state.seats)
 
 
+def settled_nets(state: State) -> dict[int, tuple[int, ...]]:
+    """Everybody's net figure in each round that has had all its fights and healing, by round."""
+    now = tuple(account(state, seat).net for seat in state.seats)
+    return dict(state.settled) | ({state.round: now} if is_settled(state) else {})
+
+
 def gold(state: State, seat: int) -> int:
     """What the ledger says that a player holds now."""
     return max(0, state.purses[seat].opening + account(state, seat).net)

@@ -16,8 +16,7 @@ from companion.games import (
     winning_sentence,
 )
 
-from . import actions, castle, ledger, repair, rounds, rules
-from .fights import gold
+from . import actions, castle, ledger, repair, rounds, rules, slips
 from .labels import Record
 from .options import Options
 from .state import Player, Post, State
@@ -58,6 +57,13 @@ class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
     in_round = staticmethod(rounds.in_round)
     adjusted = staticmethod(repair.adjusted)
     things_to_move = staticmethod(repair.things_to_move)
+    recounts = staticmethod(repair.recounts)
+    questions = staticmethod(slips.questions)
+    cautions = staticmethod(slips.cautions)
+    forgettable = staticmethod(slips.forgettable)
+
+    def as_said(self, state: State, action: Action) -> Action:
+        return slips.as_said(state, super().as_said(state, action))
 
     def start(self, players: int, options: Options) -> Outcome[State]:
         count = rules.rounds_for(players)
@@ -77,10 +83,11 @@ class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
         return view(state, open_seats, self.progress(state), self.final_scores(state))
 
     def chart_point(self, state: State) -> ChartPoint | None:
-        if state.options.secret_gold or not ledger.is_running(state):
+        is_over = state.options.ledger and state.stage is Stage.OVER
+        if state.options.secret_gold or not (is_over or ledger.is_running(state)):
             return None
         moment = "Start" if state.stage is Stage.OPENING else f"Round {state.round}"
-        return ChartPoint("Gold", moment, tuple(gold(state, seat) for seat in state.seats))
+        return ChartPoint("Gold", moment, tuple(ledger.known_gold(state, seat) or 0 for seat in state.seats))
 
     def result(self, scores: Sequence[Score]) -> Sentence:
         return winning_sentence(scores, "gold", "gold")

@@ -71,6 +71,7 @@ def enter_gold(state: State, action: Gold) -> Outcome[State]:
 
 
 def with_gold(state: State, seat: int, amount: int) -> State:
+    state = state.with_player(seat, missed_round=None)
     if not is_running(state):
         return state.with_player(seat, counted=amount)
     own = account(state, seat)

@@ -1,9 +1,11 @@
 """Bringing the companion and the table back into step."""
 
-from companion.games import Counter, Sentence, Stage, Values, who
+from pydantic import JsonValue
 
-from .actions import MOST_GOLD
-from .fights import account, is_settled
+from companion.games import Action, Adjust, Counter, Sentence, Stage, Values, who
+
+from .actions import MOST_GOLD, Gold
+from .fights import settled_nets
 from .king import FACES, Tile
 from .ledger import known_gold, with_gold
 from .state import State
@@ -15,7 +17,7 @@ _TILES = {_NONE: "None"} | {tile.value: f"{face.subject}: {face.effect}" for til
 def counters(state: State) -> list[Counter]:
     found = [Counter("tile", "King tile", state.tile.value if state.tile else _NONE, choices=_TILES)]
     is_known = state.options.ledger or state.stage not in (Stage.OPENING, Stage.PLAY)
-    if state.options.secret_gold or not is_known:
+    if (state.options.secret_gold and state.stage is not Stage.OVER) or not is_known:
         return found
     return found + [
         Counter(f"seats.{seat}.gold", "Gold", known_gold(state, seat) or 0, seat, most=MOST_GOLD)
@@ -32,12 +34,32 @@ def adjusted(state: State, values: Values) -> State:
     return state
 
 
-def things_to_move(before: State, after: State) -> list[Sentence]:
+def _owed(before: State, after: State) -> list[int]:
     """Coins change hands once the net figures of a round stand, so a change to those has to be made good."""
-    if before.round != after.round or not (is_settled(before) and is_settled(after)):
-        return []
+    old, new = settled_nets(before), settled_nets(after)
+    return [sum(new[n][seat] - old[n][seat] for n in old.keys() & new.keys()) for seat in after.seats]
+
+
+def things_to_move(before: State, after: State) -> list[Sentence]:
     return [
         Sentence(f"On the table, {who(seat)} {'takes' if more > 0 else 'returns'} {abs(more)} gold.")
-        for seat in after.seats
-        if (more := account(after, seat).net - account(before, seat).net)
+        for seat, more in enumerate(_owed(before, after))
+        if more
     ]
+
+
+def recounts(before: State, after: State) -> list[Action]:
+    """Gold that was counted, or set in the ledger, was counted before the coins were made good."""
+    if settled_nets(before).keys() != settled_nets(after).keys():
+        return []
+    due = {
+        seat: min(max(0, old + more), MOST_GOLD)
+        for seat, more in enumerate(_owed(before, after))
+        if more and (old := known_gold(before, seat)) is not None
+    }
+    due = {seat: amount for seat, amount in due.items() if amount != known_gold(after, seat)}
+    if not after.is_revealed:
+        return [Gold(seat=seat, gold=amount) for seat, amount in due.items()]
+    keys = {counter.key for counter in counters(after)}
+    values: dict[str, JsonValue] = {k: n for seat, n in due.items() if (k := f"seats.{seat}.gold") in keys}
+    return [Adjust(values=values)] if values else []

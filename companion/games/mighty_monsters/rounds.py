@@ -13,7 +13,7 @@ from companion.games import (
 )
 
 from .actions import King, NextKing
-from .fights import account, gold, is_settled
+from .fights import account, gold, is_settled, settled_nets
 from .king import FACES
 from .ledger import net_figures
 from .state import Player, Post, State
@@ -72,11 +72,16 @@ def in_round(state: State, number: int) -> State:
 def _closed(state: State) -> State:
     """With the round's gold in the purses, and the castle empty."""
     state, before = replace(state, castle=(Post(),) * state.players, allowed=None), state
+    state = replace(state, settled=tuple(settled_nets(before).items()))
+    missed = None if is_settled(before) else before.round
     if not before.options.ledger:
         return replace(state, purses=tuple(Player(purse.opening) for purse in before.purses))
     return replace(
         state,
-        purses=tuple(Player(gold(before, seat)) for seat in state.seats),
+        purses=tuple(
+            Player(gold(before, seat), missed_round=missed or purse.missed_round)
+            for seat, purse in enumerate(before.purses)
+        ),
         nets=(*before.nets, tuple(account(before, seat).net for seat in state.seats)),
         whole_rounds=before.whole_rounds + is_settled(before),
     )

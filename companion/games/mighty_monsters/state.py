@@ -42,6 +42,7 @@ class Player:
     healing: int | None = None  # the printed costs of this round's beaten monsters
     dear: int | None = None  # how many of those are a 4 or a 5, when the king asks
     counted: int | None = None  # at the final count
+    missed_round: int | None = None  # that the ledger closed unfinished, with no count of this gold since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,7 @@ class State(Staged):
     tiles: tuple[Tile | None, ...]  # by round
     nets: tuple[tuple[int, ...], ...] = ()  # of each round that the ledger has closed, by seat
     whole_rounds: int = 0  # of those, how many had every fight and all healing in
+    settled: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each closed round whose nets stood, with them
     allowed: str | None = None  # the last replacement that was checked and found legal
 
     @property

@@ -18,7 +18,7 @@ from companion.games import (
     who,
 )
 
-from . import actions, play, repair, rules, scoring, sheets
+from . import actions, play, repair, rules, scoring, sheets, slips
 from .labels import Record
 from .options import Options
 from .state import Fairground, State
@@ -56,6 +56,8 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
     buttons_in_play = staticmethod(play.button_actions)
     own_counters = staticmethod(repair.counters)
     adjusted = staticmethod(repair.adjusted)
+    cautions = staticmethod(slips.cautions)
+    forgettable = staticmethod(slips.forgettable)
 
     def start(self, players: int, options: Options) -> Outcome[State]:
         state = State(

@@ -96,7 +96,7 @@ def with_hold(offer: Offer, seat: int, hold: Hold, now: int) -> Offer:
     learned = offer.learned | {seat} if hold is Hold.LEARNED else offer.learned - {seat}
     missed = offer.missed | {seat} if hold is Hold.MISSED else offer.missed - {seat}
     if not learned:
-        return Offer(offer.trick)
+        return Offer(offer.trick, is_late=offer.is_late)
     return replace(offer, learned=learned, missed=missed, since=offer.since or now)
 
 
@@ -128,7 +128,7 @@ def _in_play(state: State, trick: Trick) -> tuple[State, int, Offer]:
     if slot is None and (slot := state.slot_of(None)) is None:
         named = listed(CARDS[offer.trick].name for offer in state.offers if offer)
         raise IllegalMoveError(f"Only three tricks are in play, and they are {named}. Take one away first.")
-    offer = state.offers[slot] or Offer(trick)
+    offer = state.offers[slot] or Offer(trick, is_late=state.stage is Stage.COUNT)
     return state.with_offer(slot, offer), slot, offer
 
 

@@ -40,6 +40,7 @@ class Offer:
     learned: frozenset[int] = frozenset()
     missed: frozenset[int] = frozenset()
     since: int = 0
+    is_late: bool = False  # it was named only at the count, which is done when somebody has learned it
 
 
 @dataclass(frozen=True)

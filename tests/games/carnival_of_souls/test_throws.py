@@ -2,9 +2,9 @@
 
 import pytest
 
-from companion.table import DiceSwitches, Settlement, ThrownDie
+from companion.table import DiceSwitches, ThrownDie
 from tests.support.playing import SCRIPT, Sitting
-from tests.support.souls import FATES, GAME, match, roll
+from tests.support.souls import GAME, match, pending, roll, rolls, settle, throw
 
 
 @pytest.fixture
@@ -13,27 +13,6 @@ def game(table):
     game = Sitting(table, GAME, 2)
     game.do("skip-rolls")
     return game
-
-
-def throw(game, faces, **keywords):
-    """A face followed by ~ is unsure."""
-    dice = [
-        ThrownDie("fate" if face.rstrip("~") in FATES else "fortune", face.rstrip("~"), "~" not in face)
-        for face in faces.split()
-    ]
-    return game.table.throw(dice, **keywords)
-
-
-def settle(game, thrown, do, **fields):
-    return game.table.settle(thrown.id, Settlement(do=do, **fields), SCRIPT)
-
-
-def rolls(game):
-    return [f"{each.roll.seat}:{each.roll.faces[0]}" for each in game.log() if each.roll and not each.undone]
-
-
-def pending(game):
-    return [each.state for each in game.view().throws]
 
 
 def test_a_new_game_awaits_its_first_starting_roll_at_once(table):

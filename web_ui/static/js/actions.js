@@ -1,7 +1,17 @@
-// Sends what a control asks for, and deals with the table's answer.
+// Sends what a control asks for, one request at a time, and deals with the table's answer.
 
 import { newId, post, Refusal } from "./api.js";
-import { ask, toast } from "./messages.js";
+import { ask, complain, toast } from "./messages.js";
+import { morphChildren } from "./morph.js";
+
+const CATCH_UP_MS = 1500;
+const SWITCH_MS = 300; // for an answer that has no revision to wait for
+const POLL_MS = 25;
+const VERBS = { undo: "Undo", correct: "Correct", insert: "Add" };
+
+let line = Promise.resolve();
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const shown = () => document.querySelector("[data-revision]")?.dataset ?? {};
 
 /** The game and the prompt on the screen where `element` is. */
 export function contextOf(element) {
@@ -9,28 +19,79 @@ export function contextOf(element) {
   return { game, prompt: element.closest("[data-any-prompt]") ? null : prompt };
 }
 
-/** Submits an action, asking first where the table wants a confirmation. Null if the player backs out. */
-export async function act({ game, prompt }, action) {
-  const body = { id: newId(), prompt, ...action };
-  const url = `/api/games/${game}/actions`;
+/** Runs a request once the page shows the result of those before it. */
+export function inTurn(request) {
+  const result = line.then(async () => {
+    const answer = await request();
+    if (answer) await catchUp(answer);
+    return answer;
+  });
+  line = result.catch(() => {});
+  return result;
+}
+
+async function catchUp({ id, revision }) {
+  const region = document.querySelector("[data-refresh]");
+  if (region) return refresh(region);
+  if (!document.querySelector("[data-follow]")) return;
+  if (!revision) return sleep(SWITCH_MS);
+  const until = Date.now() + CATCH_UP_MS;
+  while (shown().game === id && Number(shown().revision) < revision && Date.now() < until)
+    await sleep(POLL_MS);
+}
+
+async function refresh(region) {
+  const response = await fetch(location.href).catch(() => null);
+  const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page ? page.getElementById(region.id) : null;
+  if (fresh?.hasAttribute("data-refresh")) morphChildren(region, fresh);
+  else location.reload();
+}
+
+/** Submits an action in its turn. Null if the player backs out. `action` may be a function that gives it then. */
+export function act({ game, prompt }, action) {
+  return inTurn(() => {
+    const wanted = typeof action === "function" ? action() : action;
+    return wanted && submit(`/api/games/${game}/actions`, { id: newId(), prompt, careful: true, ...wanted });
+  });
+}
+
+async function submit(url, body) {
+  const before = Number(shown().revision);
   try {
-    return await post(url, body);
+    const answer = await post(url, body);
+    if (answer.wasInDoubt && answer.revision <= before) toast("That was saved the first time.");
+    else if (body.action) tellRewrite(answer);
+    return answer;
   } catch (error) {
-    const { code, overridable, dropped, changes } = error.problem ?? {};
-    if (code === "needs-confirmation") {
-      const lists = { "These entries would go too:": dropped, "These would change:": changes };
-      const verb = action.type === "undo" ? "Undo" : "Correct";
-      return (await ask(`${verb} an earlier entry?`, `${verb} it`, lists))
-        ? post(url, { ...body, confirm: true })
-        : null;
-    }
-    if (overridable) {
-      return (await ask(error.message, "The table says it’s fine"))
-        ? post(url, { ...body, override: true })
-        : null;
-    }
-    throw error;
+    if (error.problem?.already) return {};
+    const again = await amended(body, error);
+    return again && submit(url, again);
   }
+}
+
+/** The request as it is to be sent again, once the player has agreed to what the table objects to. */
+async function amended(body, error) {
+  const { code, overridable, dropped, changes, cautions } = error.problem ?? {};
+  if (code === "needs-confirmation") {
+    const verb = VERBS[body.type];
+    const isEarlier = verb && (body.action || dropped.length || changes.length || !cautions.length);
+    const question = isEarlier
+      ? `${verb}${body.before ? " it to an earlier turn" : " an earlier entry"}?`
+      : "Go on?";
+    const lists = { "": cautions, "These entries would go too:": dropped, "These would change:": changes };
+    const isAgreed = await ask(question, verb ? `${verb} it` : "Yes, go on", lists);
+    return isAgreed ? { ...body, careful: false, ...(verb && { confirm: true }) } : null;
+  }
+  if (!overridable || body.type === "undo") throw error;
+  if (!(await ask(error.message, "The table says it’s fine"))) return null;
+  return body.action ? { ...body, action: { ...body.action, override: true } } : { ...body, override: true };
+}
+
+/** What a correction means for the table is in its entry, which may be out of sight. */
+function tellRewrite({ recent }) {
+  const entry = recent.filter(({ type, before }) => type === "correct" || before).pop();
+  if (entry) toast(entry.text);
 }
 
 /** Runs a request for a control: once at a time, with a refusal shown and `data-then` followed. */
@@ -39,17 +100,20 @@ export async function perform(element, request) {
   const next = element.closest("[data-then]")?.dataset.then;
   element.setAttribute("aria-busy", "true");
   try {
-    if ((await request()) && !("stay" in element.dataset)) showResult(next);
+    if (!(await request())) return;
+    element.closest("dialog")?.close();
+    if ("clear" in element.dataset) element.reset();
+    if (!("stay" in element.dataset)) showResult(next);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    toast(error.message);
+    if (!error.problem.already) complain(error.message);
   } finally {
     element.removeAttribute("aria-busy");
   }
 }
 
-/** A page that follows the stream updates itself; any other has to be loaded again. */
+/** A page that keeps itself up to date needs nothing. Any other has to be loaded again. */
 export function showResult(next) {
   if (next) location.assign(next);
-  else if (!document.querySelector("[data-follow]")) location.reload();
+  else if (!document.querySelector("[data-follow], [data-refresh]")) location.reload();
 }

@@ -3,6 +3,10 @@
 const ATTEMPTS = 3;
 const ATTEMPT_MS = 3000;
 const PAUSE_MS = 400;
+const DOUBT_MS = 120000;
+const INCIDENTAL = new Set(["id", "careful", "confirm", "override"]);
+
+const unanswered = new Map();
 
 export class Refusal extends Error {
   constructor(problem) {
@@ -19,17 +23,32 @@ export function newId() {
 
 /** Posts JSON, or a file as it is. Only a body with an id is retried, because only that lands once. */
 export async function post(url, body, patienceMs = ATTEMPT_MS) {
-  const attempts = body.id ? ATTEMPTS : 1;
+  if (!body.id) return insist(url, body, patienceMs, 1);
+  // A request with no answer may have landed, so the same one goes again under the same id.
+  const key = url + JSON.stringify(body, (name, value) => (INCIDENTAL.has(name) ? undefined : value));
+  const earlier = Date.now() < unanswered.get(key)?.until ? unanswered.get(key).id : null;
+  const id = earlier ?? body.id;
+  unanswered.delete(key);
+  try {
+    return { ...(await insist(url, { ...body, id }, patienceMs, ATTEMPTS)), wasInDoubt: Boolean(earlier) };
+  } catch (error) {
+    if (error.problem?.code === "offline") unanswered.set(key, { id, until: Date.now() + DOUBT_MS });
+    throw error;
+  }
+}
+
+async function insist(url, body, patienceMs, attempts) {
   for (let attempt = 1; ; attempt++) {
     try {
       return await postOnce(url, body, patienceMs);
     } catch (error) {
       if (error instanceof Refusal) throw error;
       if (attempt === attempts) {
-        throw new Refusal({
-          code: "offline",
-          message: "Not saved: the table did not answer. Check the Wi-Fi.",
-        });
+        const advice = body.id
+          ? "Check the Wi-Fi and tap again: it will count only once."
+          : "Check the Wi-Fi.";
+        const message = `The table did not answer, so this may not be saved. ${advice}`;
+        throw new Refusal({ code: "offline", message });
       }
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     }

@@ -1,7 +1,8 @@
 // The keypad: one or more numbers, each typed whole or added up term by term.
 //
 // A field has a `name` and a `label`, and may have: `value`, or `terms` if it is a sum; `quick`, numbers
-// that one tap adds; `digits`; `hint`; a `switch`; and `always`, to be sent even when untouched.
+// that one tap adds; `digits`; `hint`; a `switch`; `always`, to be sent even when untouched; and `is_hidden`,
+// if it holds something that this phone may not see.
 
 import { Refusal } from "./api.js";
 import { element } from "./messages.js";
@@ -31,8 +32,9 @@ export function openKeypad({ title, fields, may_be_empty: mayBeEmpty }, save) {
 
 function select(index) {
   pad.index = index;
-  pad.mode = "replace"; // the first digit replaces what is there; "add" starts a term; "type" extends it
-  const { field } = pad.entries[index];
+  const { field, terms } = pad.entries[index];
+  // The first digit replaces a single number, but adds a term to a sum. After that, "type" extends it.
+  pad.mode = field.terms && terms.length ? "add" : "replace";
   const quick = (field.quick ?? []).map((n) => element("button", { onclick: () => addTerm(n) }, `+${n}`));
   const extras = quick.length ? [element("div", { className: "quick" }, ...quick)] : [];
   part("extras").replaceChildren(...extras, ...(field.switch ? [switchFor(field.switch)] : []));
@@ -54,15 +56,20 @@ function switchFor({ name, label, value }) {
 }
 
 function draw(problem) {
-  pad.entries.forEach(({ terms }, index) => {
+  pad.entries.forEach(({ field, terms }, index) => {
     const button = part("fields").children[index];
     button.setAttribute("aria-pressed", index === pad.index);
-    button.lastChild.textContent = terms.length ? terms.reduce((a, b) => a + b) : "–";
+    button.lastChild.textContent = terms.length
+      ? terms.reduce((a, b) => a + b)
+      : field.is_hidden
+        ? "••"
+        : "–";
   });
   const { field, terms } = pad.entries[pad.index];
   const isSum = terms.length > 1 || (terms.length && pad.mode === "add");
   const sum = terms.join(" + ") + (pad.mode === "add" ? " +" : "");
-  part("hint").textContent = problem ?? (isSum ? sum : (field.hint ?? ""));
+  const hint = field.is_hidden ? "Entered already, and hidden. Leave it, unless it is wrong." : field.hint;
+  part("hint").textContent = problem ?? (isSum ? sum : (hint ?? ""));
   part("hint").classList.toggle("wrong", Boolean(problem));
 }
 

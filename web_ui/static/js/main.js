@@ -2,21 +2,28 @@
 //   data-act (a button) and data-action (a form) submit an action; data-pad opens the keypad for one;
 //   data-post and data-body make any other request, with an id if data-once is set; data-upload (a file input)
 //   posts its file; both after the question in data-ask, if there is one.
-//   Afterwards the page goes to data-then, unless data-stay is set.
+//   Afterwards the page goes to data-then, unless data-stay is set, and a form with data-clear is emptied.
+//   mend.js has data-entry, data-counters and data-fill.
 
-import { act, contextOf, perform, showResult } from "./actions.js";
+import { act, contextOf, inTurn, perform, showResult } from "./actions.js";
 import { newId, post, Refusal } from "./api.js";
 import { step, valuesOf } from "./forms.js";
 import { openKeypad } from "./keypad.js";
+import "./mend.js";
 import { agrees, ask } from "./messages.js";
+import { reading } from "./taps.js";
 
 const SHARED_PHONE = "shared-phone";
 const PICTURE_MS = 45000; // a large photo takes a Pi a while to receive and read
 
 async function postFrom(element, values = {}) {
-  const { post: url, body, once } = element.dataset;
+  const { post: url, once } = element.dataset;
+  const read = reading(element, "body");
   if (!(await agrees(element))) return null;
-  return postOrOverride(url, { ...JSON.parse(body), ...values, ...(once === "" && { id: newId() }) });
+  return inTurn(() => {
+    const body = read();
+    return body && postOrOverride(url, { ...body, ...values, ...(once === "" && { id: newId() }) });
+  });
 }
 
 async function upload(input, file) {
@@ -52,7 +59,7 @@ document.addEventListener("click", ({ target }) => {
   if (!target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
   const button = target.closest("button");
   const data = button?.dataset ?? {};
-  if (data.act) perform(button, () => act(contextOf(button), JSON.parse(data.act)));
+  if (data.act) perform(button, () => act(contextOf(button), reading(button, "act")));
   else if (data.post) perform(button, () => postFrom(button));
   else if (data.pad) openPadOf(button);
   else if (data.step) step(button);

@@ -1,7 +1,10 @@
 // Changes a part of the page in place, so that focus, scroll position and half-made choices stay.
 // An element with an id is only ever matched to one with the same id; one with data-keep is left alone.
 
-const PLAYERS_OWN = new Set(["open", "aria-busy"]);
+import { lookOf } from "./taps.js";
+
+const PLAYERS_OWN = new Set(["open", "aria-busy", "data-turned"]);
+const REACTION_MS = 500;
 
 export function morphChildren(parent, model) {
   const wanted = [...model.childNodes];
@@ -43,6 +46,7 @@ function morph(node, model) {
     return;
   }
   if (node.hasAttribute("data-keep") && model.hasAttribute("data-keep")) return;
+  const was = node.dataset.act && node.dataset.act !== model.dataset.act && lookOf(node);
   for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
     if (PLAYERS_OWN.has(name)) continue;
     const value = model.getAttribute(name);
@@ -50,4 +54,11 @@ function morph(node, model) {
     else if (value !== node.getAttribute(name)) node.setAttribute(name, value);
   }
   morphChildren(node, model);
+  if (was && JSON.stringify(was) !== JSON.stringify(lookOf(node))) pause(node);
+}
+
+/** A finger that was on its way to a control meant what it showed before, so that tap must miss. */
+function pause(control) {
+  control.toggleAttribute("data-turned", true);
+  setTimeout(() => control.removeAttribute("data-turned"), REACTION_MS);
 }

@@ -1,0 +1,84 @@
+"""Fines that nobody has answered. They stay open while the game goes on, and can be settled at any time."""
+
+from dataclasses import replace
+
+from companion.games import IllegalMoveError, Outcome, Question, Sentence, Suggestion, who
+
+from . import danger
+from .actions import FineSettled, Holdings
+from .state import Phase, Reckoning, Showing, State
+
+
+def questions(state: State) -> list[Question]:
+    return [
+        _question(state, number, seat, reckoning)
+        for number, season in enumerate(state.seasons, 1)
+        for seat, showing in enumerate(season.showings)
+        if (reckoning := _unanswered(showing))
+    ]
+
+
+def _unanswered(showing: Showing) -> Reckoning | None:
+    check = showing.reckoning
+    return check if check and check.loans is None and check.fine != showing.settled_fine else None
+
+
+def _question(state: State, number: int, seat: int, check: Reckoning) -> Question:
+    held = Holdings(
+        seat=seat, season=number, staff_hunters=check.staff_hunters, tokens=check.tokens_spent, crowns=0
+    )
+    return Question(
+        f"fine-{number}-{seat}",
+        seat,
+        Sentence(f"{who(seat)} faces a fine of {check.fine} from season {number}. What did they hold then?"),
+        [
+            Suggestion("Settle the fine", held, ("staff_hunters", "tokens", "crowns")),
+            Suggestion("It is paid, and the loans are right", FineSettled(seat=seat, season=number)),
+        ],
+        is_in_prompt=(state.number, state.phase) == (number, Phase.DANGER),
+    )
+
+
+def enter_holdings(state: State, action: Holdings) -> Outcome[State]:
+    """With a season, the check is settled as of then, and what was counted since follows."""
+    if action.season is None:
+        return danger.enter_holdings(state, action)
+    seat, player = action.seat, state.player(action.seat)
+    before = _check(state, action.season, seat)
+    outcome = danger.enter_holdings(_as_of(state, action.season, seat), action)
+    then, after = outcome.state.player(seat), _check(outcome.state, action.season, seat)
+    state = replace(outcome.state, number=state.number, phase=state.phase)
+    state = state.with_player(seat, staff_hunters=max(player.staff_hunters, then.staff_hunters))
+    if player.counted and not state.is_bank:
+        state = state.with_player(
+            seat,
+            crowns=max(0, player.crowns + danger.crowns_moved(after) - danger.crowns_moved(before)),
+            tokens=max(0, player.tokens - after.tokens_spent + before.tokens_spent),
+        )
+    return Outcome(state, [outcome.sentences[0].after(f"Season {action.season}: "), *outcome.sentences[1:]])
+
+
+def as_said(state: State, action: Holdings) -> Holdings:
+    if action.crowns is None or action.or_more is not None:
+        return action
+    seasons = enter_holdings(state, action).state.seasons
+    showing = seasons[(action.season or state.number) - 1].showings[action.seat]
+    return action.model_copy(update={"or_more": showing.may_hold_more})
+
+
+def close_question(state: State, action: FineSettled) -> Outcome[State]:
+    fine = _check(state, action.season, action.seat).fine
+    then = replace(state, number=action.season).with_showing(action.seat, settled_fine=fine)
+    told = f"{who(action.seat)} has paid the fine of {fine} from season {action.season}."
+    return Outcome(replace(then, number=state.number), [Sentence(told)])
+
+
+def _check(state: State, number: int, seat: int) -> Reckoning:
+    if (check := replace(state, number=number).showing(seat).reckoning) is None:
+        raise IllegalMoveError(f"The dice of season {number} are not rolled.")
+    return check
+
+
+def _as_of(state: State, number: int, seat: int) -> State:
+    then = replace(state, number=number, phase=Phase.DANGER)
+    return then.with_player(seat, staff_hunters=_check(state, number, seat).staff_hunters)

@@ -1,0 +1,35 @@
+"""What a game offers when the table has slipped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from .inputs import Action
+from .sentences import Sentence
+
+_ActionT = TypeVar("_ActionT", bound=Action)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """An action to offer. The player fills in the fields that it `asks`. The label may name seats."""
+
+    label: str
+    action: Action
+    asks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that a number hangs on. The game goes on, and the phones show it until it is answered."""
+
+    id: str
+    seat: int
+    sentence: Sentence
+    answers: Sequence[Suggestion]
+    is_in_prompt: bool = False  # the game's own screen is asking it
+
+
+def overruled(action: _ActionT) -> _ActionT:
+    """The action with the table's word that it is fine, if it takes one."""
+    return action.model_copy(update={"override": True}) if hasattr(action, "override") else action

@@ -1,0 +1,61 @@
+"""What can be done about one entry: change its action, or add a move that was forgotten near it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from companion.games import Action, Counter, IllegalMoveError, MalformedError, Sentence, Suggestion
+from companion.store import Entry
+
+from .actor import Actor
+from .history import REWRITES, History
+from .refusals import Refusal, RefusedError
+from .requests import parse_action
+from .snapshot import Snapshot, with_names
+
+_REACH = 8  # entries that may lie between the start of a turn and the moment for its moves
+
+
+@dataclass(frozen=True)
+class Mending:
+    """`action` is None if it is another seat's secret, and `counters` are those that stood before it.
+
+    The `forgotten` moves belong before the entry `before`, or with None, at the end.
+    """
+
+    action: Action | None
+    counters: Sequence[Counter]
+    forgotten: Sequence[Suggestion]
+    before: int | None
+
+
+def mending(history: History, snapshot: Snapshot, number: int, actor: Actor) -> Mending:
+    entry = history.entries[number - 1] if 1 < number <= snapshot.revision else None
+    if entry is None or entry.type in (*REWRITES, "seat") or history.rulings.is_undone(entry):
+        raise RefusedError(Refusal.STALE, f"Entry {number} is not one that can be corrected now.")
+    game, state = history.game, history.state_before(entry)
+    action = parse_action(game, history.rulings.action_of(entry))
+    owners = {game.private_to(state, action), *(line.owner for line in history.lines(number) if line.private)}
+    is_open = owners <= {None, *snapshot.open_seats(actor)}
+    suggestions, before = _forgettable_near(history, entry)
+    return Mending(
+        action if is_open else None,
+        with_names(game.counters(state), snapshot.names),
+        [replace(each, label=Sentence(each.label).told(snapshot.names)) for each in suggestions],
+        before,
+    )
+
+
+def _forgettable_near(history: History, entry: Entry) -> tuple[list[Suggestion], int | None]:
+    """The moves at the first moment from this entry on that has any, and the entry after that moment."""
+    start = history.played_before(entry)
+    for index in range(start, min(start + _REACH, len(history.played) + 1)):
+        state, found = history.played[index - 1].outcome.state, []
+        for suggestion in history.game.forgettable(state):
+            with suppress(IllegalMoveError, MalformedError):
+                if not suggestion.asks:
+                    history.game.apply(state, suggestion.action)
+                found.append(suggestion)
+        if found:
+            return found, history.played[index].entry.number if index < len(history.played) else None
+    return [], None

@@ -1,0 +1,45 @@
+"""The forms that rise over a page to put an entry or a counter right."""
+
+from fnmatch import fnmatchcase
+
+from flask import Blueprint, render_template, request
+
+from companion.games import Adjust
+from companion.table import Refusal, RefusedError, stored
+
+from .action_fields import action_fields, counter_fields
+from .current import service
+from .guard import actor
+
+routes = Blueprint("mending", __name__)
+
+
+@routes.get("/games/<game>/entries/<int:number>")
+def entry(game: str, number: int) -> str:
+    table = service().table
+    mending, view = table.mending(game, number, actor()), table.view(game, actor())
+    action = mending.action
+    if isinstance(action, Adjust):
+        counters = [counter for counter in mending.counters if counter.key in action.values]
+        fields = counter_fields(view, counters, action.values)
+    else:
+        fields = action_fields(view, stored(action)) if action else []
+    return render_template(
+        "mend/entry.html",
+        view=view,
+        entry=table.log(game, actor(), last=number, most=1)[0],
+        action=action and stored(action),
+        fields=fields,
+        forgotten=[(each, stored(each.action)) for each in mending.forgotten],
+        before=mending.before,
+    )
+
+
+@routes.get("/games/<game>/counters")
+def counters(game: str) -> str:
+    """`keys` are patterns, with spaces between."""
+    view, patterns = service().table.view(game, actor()), request.args.get("keys", "").split()
+    chosen = [each for each in view.counters if any(fnmatchcase(each.key, key) for key in patterns)]
+    if not chosen:
+        raise RefusedError(Refusal.UNKNOWN, "That cannot be changed now.")
+    return render_template("mend/counters.html", view=view, fields=counter_fields(view, chosen, {}))
