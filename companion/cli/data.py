@@ -9,8 +9,10 @@ import click
 
 from companion.records import as_csv, as_json
 from companion.service.backups import checked_backups, open_table
-from companion.service.settings import data_folder
+from companion.service.settings import data_folder, password_reminder
 from companion.store import Store, StoreError, copy_of, write_backup
+from companion.store.disk import cause_of
+from companion.store.errors import UnwritableError
 from companion.table import RefusedError, StoredGames
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -28,7 +30,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 def export(file: Path, kind: str | None, game: str | None) -> None:
     """Write the games to FILE, or to standard output. It works beside a running service."""
     _require_outside_the_data(file)
-    with _explained(), copy_of(data_folder()) as store:
+    with _explained(), copy_of(data_folder(), None if str(file) == "-" else file.parent) as store:
         archive = StoredGames(store)
         games = [archive.game(game)] if game else archive.games()
         is_json = (kind or file.suffix.lower().removeprefix(".")) == "json"
@@ -42,8 +44,10 @@ def backup(file: Path) -> None:
     """Save the games, players, taught dice and settings in FILE. It works beside a running service."""
     _require_outside_the_data(file)
     with _explained():
-        write_backup(data_folder(), file)
+        older = write_backup(data_folder(), file)
     click.echo(f"Saved {file}.")
+    if older:
+        click.echo(f"The backup that was there holds games or dice that this one lacks, so it is kept as {older}.")
 
 
 @click.command()
@@ -53,6 +57,8 @@ def restore(file: BinaryIO) -> None:
     with _explained():
         try:
             store = Store(data_folder(), rescue=True)
+        except UnwritableError:
+            raise
         except StoreError as error:
             raise StoreError(f"{error} While it runs, the host’s phone can restore under Records.") from error
         with store:
@@ -60,6 +66,8 @@ def restore(file: BinaryIO) -> None:
             replaced = table.restore(checked_backups(store), file)
             count = len(table.archive.games())
     click.echo(f"Restored {count} {'game' if count == 1 else 'games'}. What was there is kept in {replaced}.")
+    if reminder := password_reminder(data_folder()):
+        click.echo(reminder)
 
 
 def _require_outside_the_data(file: Path) -> None:
@@ -76,4 +84,4 @@ def _explained() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise click.ClickException(f"Cannot use {error.filename or 'the file'}: {error.strerror}.") from error
+        raise click.ClickException(f"Cannot use {error.filename or 'the file'}: {cause_of(error)}.") from error

@@ -69,9 +69,11 @@ class AutoBackup:
         self._stopping.set()
 
     def back_up_if_due(self) -> None:
-        """While there is damage, no backup is made, so that the good ones are not pushed out."""
+        """None is made while there is damage, nor of a rig that has neither a game nor a taught die."""
         stamp, since = self._stamp(), self._clock() - self._last
         if stamp == self._saved or since < _RENEW_SECONDS or self._store.damage:
+            return
+        if not self._store.newest_game() and not self._shelf.names():
             return
         self._last = self._clock()
         try:

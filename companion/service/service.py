@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from companion.store import DICE_FOLDER, Store
+from companion.store.disk import keep_reserve
 from companion.table import DeviceStatus
 from firmware_bridge import CameraSettings, Supervisor
 from vision_models import DemoTray, DiceShelf
@@ -74,6 +75,7 @@ class Service:
             self._parts = parts.pop_all()
 
     def __enter__(self) -> Self:
+        keep_reserve(self.store.folder)
         with self._parts as parts:
             parts.enter_context(AutoBackup(self.store, self.backups, self.table.calendar.now))
             parts.enter_context(Supervisor(*([self.camera] if self.camera else []), *self.hardware.workers))

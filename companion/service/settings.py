@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from bs4 import UnicodeDammit
 from pydantic import Field, ValidationError
 
 from companion.store import SETTINGS_FILE
+from companion.store.settings_file import decode_settings
 from firmware_bridge import BoxSettings, CameraSettings, GpioSettings, Section
 
 from .errors import ServiceError
 
 _FORMAT = 1
-_EMPTY_BYTES = 2  # too few to set anything, and the size of an empty file in UTF-16
 
 
 def data_folder() -> Path:
@@ -72,8 +71,22 @@ def load_settings(folder: Path) -> Settings:
     return settings
 
 
+def password_reminder(folder: Path) -> str | None:
+    """For after a restore, which brings a network's name and not its password."""
+    try:
+        settings = load_settings(folder)
+    except SettingsError:
+        return None
+    names = [f"“{each.name}”" for each in (settings.wifi, settings.hotspot) if each.name and not each.password]
+    if not names:
+        return None
+    return (
+        f"A backup holds no Wi-Fi password. Put that of {' and '.join(names)} in {SETTINGS_FILE},"
+        " or the table card shows an open network."
+    )
+
+
 def settings_text(path: Path) -> str:
-    """In any encoding that Notepad offers, with any line ends."""
     try:
         raw = path.read_bytes()
     except FileNotFoundError:
@@ -82,12 +95,7 @@ def settings_text(path: Path) -> str:
         return ""
     except OSError as error:
         raise SettingsError(f"{path.name} cannot be read: {error.strerror}.") from None
-    if len(raw) <= _EMPTY_BYTES:
-        return ""
-    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
-    text = re.sub(r"\r\n?", "\n", text)
-    # Lines copied from a web page have no-break spaces. Those within quotes are the owner's own.
-    return re.sub(r"""(?m)^[^"'\n]+""", lambda start: start[0].replace("\xa0", " "), text)
+    return decode_settings(raw)
 
 
 def _tidied(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,86 +1,184 @@
 """The format of a backup: a zip file of the database, the taught dice, the settings and a manifest."""
 
-import lzma
+import json
+import os
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from .connection import check_database, copy_database
+from . import staging
+from .connection import check_database, copy_database, query, room_to_copy
+from .disk import scratch_folder
 from .errors import DamagedError, StoreError
-from .layout import DATABASE, DICE_FOLDER, SETTINGS_FILE
+from .layout import DATABASE, DELETED_GAMES_KEY, DICE_FOLDER, MANIFEST, RESTORING_KEY, SETTINGS_FILE
+from .settings_file import without_passwords
 
-_FORMAT = 1
-_MANIFEST = "manifest.json"
+_FORMAT = 2
 _MEMBER = re.compile(
-    rf"{_MANIFEST}|{DATABASE}|{SETTINGS_FILE}|{DICE_FOLDER}/[a-z0-9][a-z0-9_-]{{0,80}}\.dice\.json"
+    rf"{MANIFEST}|{DATABASE}|{SETTINGS_FILE}|{DICE_FOLDER}/[a-z0-9][a-z0-9_-]{{0,80}}\.dice\.json"
 )
+# Folders, and what macOS, Windows and KDE leave in a folder that has been looked at.
+_CLUTTER = re.compile(r"(?i)(.*/)?(|__MACOSX/.*|\._[^/]*|\.DS_Store|\.directory|Thumbs\.db|desktop\.ini)")
 _MOST_MEMBERS = 500
-_LARGEST = {_MANIFEST: 100_000, SETTINGS_FILE: 1_000_000, DATABASE: 1_000_000_000}  # bytes, unpacked
+_MEMBER_MARK = b"PK\x01\x02"  # starts each member's line in a zip file's directory
+_LARGEST = {MANIFEST: 2_000_000, SETTINGS_FILE: 1_000_000, DATABASE: 1_000_000_000}  # bytes, unpacked
 _LARGEST_DIE = 20_000_000
 _MOST_SHRINKING = 200  # a real database packs to about a tenth; a zip bomb to a thousandth
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
-class _Manifest(BaseModel):
+class Manifest(BaseModel):
+    """Format 1 has only the first three fields.
+
+    `games` has the number of entries of each game, and `deleted` the games that the host has deleted. A kept
+    backup has the number of its `evening`, and the seconds by which the machine's clock was behind the date.
+    """
+
     product: Literal["carnival-companion"]
     format: int
     files: list[str] = []
+    games: dict[str, int] = {}
+    deleted: list[str] = []
+    evening: int | None = None
+    clock_behind: int = 0
+
+    @property
+    def holdings(self) -> Mapping[str, int]:
+        """How much it has of each game and each taught die."""
+        return self.games | {name: 1 for name in self.files if name.startswith(f"{DICE_FOLDER}/")}
 
 
-def pack(folder: Path, target: IO[bytes]) -> None:
-    """Write a backup of a data folder, which a service may be using."""
-    files = [folder / SETTINGS_FILE, *sorted((folder / DICE_FOLDER).glob("*.dice.json"))]
-    members = {name: file for file in files if _MEMBER.fullmatch(name := file.relative_to(folder).as_posix())}
+def pack(
+    folder: Path,
+    target: IO[bytes],
+    *,
+    nearby: Path | None = None,
+    evening: int | None = None,
+    clock_behind: int = 0,
+) -> Manifest:
+    """Write a backup of a data folder, which a service may be using. `nearby` is for `scratch_folder`."""
     with (
-        tempfile.TemporaryDirectory() as scratch,
+        scratch_folder(room_to_copy(folder / DATABASE), nearby) as scratch,
         zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
-        members[DATABASE] = Path(scratch, DATABASE)
-        copy_database(folder / DATABASE, members[DATABASE])
-        check_database(members[DATABASE])
-        for name, file in members.items():
-            if file.is_file():
-                archive.write(file, name)
-        manifest = _Manifest(product="carnival-companion", format=_FORMAT, files=archive.namelist())
-        archive.writestr(_MANIFEST, manifest.model_dump_json())
+        copy_database(folder / DATABASE, database := scratch / DATABASE)
+        check_database(database)
+        settings, dice = folder / SETTINGS_FILE, folder / DICE_FOLDER
+        if _setting(database, RESTORING_KEY):
+            settings, dice = staging.newest(settings), staging.newest(dice)
+        if settings.is_file():
+            archive.writestr(SETTINGS_FILE, without_passwords(settings.read_bytes()))
+        for die in sorted(dice.glob("*.dice.json")):
+            if _MEMBER.fullmatch(name := f"{DICE_FOLDER}/{die.name}") and die.is_file():
+                archive.write(die, name)
+        archive.write(database, DATABASE)
+        manifest = Manifest(
+            product="carnival-companion",
+            format=_FORMAT,
+            files=archive.namelist(),
+            games=_games(database),
+            deleted=_setting(database, DELETED_GAMES_KEY) or [],
+            evening=evening,
+            clock_behind=clock_behind,
+        )
+        archive.writestr(MANIFEST, manifest.model_dump_json())
+    return manifest
 
 
 def unpack(source: IO[bytes], folder: Path) -> None:
     """Fill an empty folder from a backup. Raises `DamagedError` unless it is one, and whole."""
-    try:
-        with zipfile.ZipFile(source) as archive:
-            _check_members(archive, shutil.disk_usage(folder).free)
-            archive.extractall(folder)  # reads no more of a member than its stated size, and checks its CRC
-    except _BROKEN_ZIP as error:
-        raise DamagedError(f"It is not a zip file, or it is damaged or cut short ({error}).") from error
+    with _opened(source) as (archive, members, _):
+        if 3 * sum(member.file_size for member in members.values()) > shutil.disk_usage(folder).free:
+            raise StoreError("There is not enough free space to unpack the backup.")  # and log, and place it
+        (folder / DICE_FOLDER).mkdir()
+        for name, member in members.items():
+            _extract(archive, member, folder / name)
     check_database(folder / DATABASE)
 
 
-def _check_members(archive: zipfile.ZipFile, room: int) -> None:
-    names = archive.namelist()
-    if _MANIFEST not in names or archive.getinfo(_MANIFEST).file_size > _LARGEST[_MANIFEST]:
-        raise DamagedError("It is a zip file, but not a backup of Carnival Companion.")
+def manifest_of(file: Path) -> Manifest:
+    """With its games, whatever the format. Raises `DamagedError` unless the file is a backup, and whole."""
+    with file.open("rb") as source, _opened(source) as (archive, members, manifest):
+        if archive.testzip():
+            raise DamagedError("It is damaged.")
+        if manifest.format == 1:
+            with scratch_folder(members[DATABASE].file_size, file.parent) as scratch:
+                _extract(archive, members[DATABASE], scratch / DATABASE)
+                manifest.games = _games(scratch / DATABASE)
+    return manifest
+
+
+def _games(database: Path) -> dict[str, int]:
+    return dict(query(database, "SELECT id, (SELECT count(*) FROM entries WHERE entries.game = id) FROM games"))
+
+
+def _setting(database: Path, key: str) -> Any:
+    rows = query(database, "SELECT value FROM settings WHERE key = ?", key)
+    return json.loads(rows[0][0]) if rows else None
+
+
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> None:
+    with archive.open(member) as packed, target.open("wb") as file:
+        shutil.copyfileobj(packed, file)  # reads no more than the stated size, and checks the CRC
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _opened(source: IO[bytes]) -> Iterator[tuple[zipfile.ZipFile, dict[str, zipfile.ZipInfo], Manifest]]:
+    # zipfile takes ten times a directory's size in memory, so the members are counted before it is opened.
+    source.seek(0)
+    if sum(part.count(_MEMBER_MARK) for part in iter(lambda: source.read(1 << 18), b"")) > _MOST_MEMBERS:
+        raise DamagedError("It holds too many files to be a backup.")
     try:
-        manifest = _Manifest.model_validate_json(archive.read(_MANIFEST))
+        with zipfile.ZipFile(source) as archive:
+            members = _members(archive)
+            yield archive, members, _manifest(archive, members)
+    except _BROKEN_ZIP as error:
+        raise DamagedError(f"It is not a zip file, or it is damaged or cut short ({error}).") from error
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By their names in a backup, which may have been unzipped, looked at, and zipped again in its folder."""
+    named = [(member.filename.replace("\\", "/"), member) for member in archive.infolist()]
+    named = [(name, member) for name, member in named if not _CLUTTER.fullmatch(name)]
+    tops = [name.removesuffix(MANIFEST) for name, _ in named if name.rpartition("/")[2] == MANIFEST]
+    if not tops:
+        raise DamagedError("It is a zip file, but not a backup of Carnival Companion.")
+    members = {name.removeprefix(tops[0]): member for name, member in named}
+    if len(tops) > 1 or len(members) != len(named):
+        raise DamagedError("It holds several backups, or one file twice.")
+    for member in members.values():
+        if member.flag_bits & 1:
+            raise DamagedError("It is locked with a password. Zip it again without one.")
+        # zipfile unpacks the other methods with no bound on memory.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise DamagedError("It is packed by an unusual method. Zip it again with the usual one, Deflate.")
+    return members
+
+
+def _manifest(archive: zipfile.ZipFile, members: Mapping[str, zipfile.ZipInfo]) -> Manifest:
+    """Requires that the members are those of a backup."""
+    try:
+        with archive.open(members[MANIFEST]) as file:
+            manifest = Manifest.model_validate_json(file.read(_LARGEST[MANIFEST]))
     except ValidationError:
         raise DamagedError("Its manifest is not that of a Carnival Companion backup.") from None
     if manifest.format > _FORMAT:
         raise DamagedError(f"It was made by a newer release (format {manifest.format}). Upgrade first.")
-    if len(names) > _MOST_MEMBERS or len(names) != len(set(names)):
-        raise DamagedError("It holds too many files, or one file twice.")
-    for member in archive.infolist():
-        if not _MEMBER.fullmatch(member.filename):
-            raise DamagedError(f"It holds {member.filename[:60]!r}, which is no part of a backup.")
+    for name, member in members.items():
+        if not _MEMBER.fullmatch(name):
+            raise DamagedError(f"It holds {name[:60]!r}, which is no part of a backup.")
         likely = _LARGEST[SETTINGS_FILE] + member.compress_size * _MOST_SHRINKING
-        if member.file_size > min(likely, _LARGEST.get(member.filename, _LARGEST_DIE)):
-            raise DamagedError(f"Its {member.filename} is absurdly large.")
-    if missing := sorted({DATABASE, *manifest.files}.difference(names)):
+        if member.file_size > min(likely, _LARGEST.get(name, _LARGEST_DIE)):
+            raise DamagedError(f"Its {name} is absurdly large.")
+    if missing := sorted({DATABASE, *manifest.files}.difference(members)):
         raise DamagedError(f"It lacks {missing[0][:60]!r}.")
-    if 3 * sum(member.file_size for member in archive.infolist()) > room:  # unpacked, logged and in place
-        raise StoreError("There is not enough free space to unpack the backup.")
+    return manifest

@@ -1,15 +1,19 @@
 """The database's file: making, opening, copying and checking it."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from .errors import DamagedError, NewerFormatError, StoreError
+from .disk import write_obstacle
+from .errors import DamagedError, NewerFormatError, StoreError, UnwritableError
 from .migrations import MIGRATIONS
 
 _SIDE_FILES = ("-wal", "-shm")
+_DISK_ERRORS = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL)
 _TORN_ROWS = """
     SELECT 1 FROM entries WHERE NOT json_valid(body) OR typeof(number) != 'integer'
     UNION ALL SELECT 1 FROM games WHERE NOT json_valid(digest) OR NOT json_valid(coalesce(final, '{}'))
@@ -24,11 +28,11 @@ def explained(path: Path, failure: str) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (
-            sqlite3.SQLITE_CORRUPT,
-            sqlite3.SQLITE_NOTADB,
-        ) or "decode" in str(error):
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "decode" in str(error):
             raise DamagedError(f"{path.name} is damaged: {error}.") from error
+        if code in _DISK_ERRORS and (obstacle := write_obstacle(path.parent)):
+            raise UnwritableError(failure.format(obstacle)) from error
         raise StoreError(failure.format(error)) from error
 
 
@@ -54,6 +58,24 @@ def connect(path: Path) -> sqlite3.Connection:
 def copy_database(source: Path, target: Path) -> None:
     """The copy is of one moment, and a service that is writing meanwhile is not held up."""
     _require_content(source)
+    try:
+        _copy(source, target)
+    except UnwritableError:
+        # To read, SQLite has to write an index beside the file. No service has one there, so none is writing.
+        files = target.with_suffix(".files")
+        shutil.copyfile(source, files)
+        if (log := Path(f"{source}-wal")).exists():
+            shutil.copyfile(log, f"{files}-wal")
+        _copy(files, target)
+        files.unlink()
+
+
+def room_to_copy(source: Path) -> int:
+    """The most bytes that `copy_database` needs."""
+    return 3 * sum(file.stat().st_size for file in (source, Path(f"{source}-wal")) if file.exists())
+
+
+def _copy(source: Path, target: Path) -> None:
     with (
         explained(source, f"Cannot copy {source.name}: {{}}."),
         _opened(source) as db,
@@ -81,6 +103,12 @@ def check_database(path: Path) -> None:
             raise DamagedError(f"{path.name} is damaged: some of its pages are torn.")
         if db.execute("PRAGMA foreign_key_check").fetchone():
             raise DamagedError(f"{path.name} is damaged: it refers to games or players that it lacks.")
+
+
+def query(path: Path, sql: str, *values: object) -> list[Any]:
+    """Ask a database that no `Store` has open."""
+    with explained(path, f"Cannot read {path.name}: {{}}."), _opened(path) as db:
+        return db.execute(sql, values).fetchall()
 
 
 def set_aside(path: Path) -> Path:

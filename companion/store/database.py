@@ -1,10 +1,11 @@
 """The SQLite database: one connection behind a lock, synced at every commit."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import groupby, starmap
 from operator import itemgetter
 from pathlib import Path
@@ -13,9 +14,11 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 from pydantic import JsonValue, ValidationError
 
+from . import staging
 from .connection import check_database, connect, explained, set_aside
-from .errors import DamagedError, StoreError
-from .layout import BACKUPS, DATABASE
+from .disk import cause_of, reserve_lent, write_obstacle
+from .errors import DamagedError, StoreError, UnwritableError
+from .layout import BACKUPS, DATABASE, DELETED_GAMES_KEY, LOCK, RESTORING_KEY
 from .records import Digest, Entry, StoredGame, StoredPlayer
 from .roster import same_name_key
 
@@ -35,18 +38,19 @@ class Store:
         self._path = folder / DATABASE
         self._lock = threading.RLock()
         self._is_writing = False
-        self._folder_lock = FileLock(folder / "companion.lock", thread_local=False)
+        self._folder_lock = FileLock(folder / LOCK, thread_local=False)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._folder_lock.acquire(blocking=False)
-            self._open(rescue=rescue)
+            with reserve_lent(folder):
+                self._open(rescue=rescue)
         except Timeout:
             raise StoreError(
                 f"Another companion is using {folder}. Stop it, or set COMPANION_DATA to another folder."
             ) from None
-        except OSError as error:
+        except (OSError, UnwritableError) as error:
             self._folder_lock.release()
-            raise StoreError(f"Cannot use {folder} as the data folder: {error.strerror}.") from error
+            raise self._unusable(error) from error
         except StoreError:
             self._folder_lock.release()
             raise
@@ -96,13 +100,22 @@ class Store:
 
     # The whole database
 
+    def _unusable(self, error: OSError | UnwritableError) -> StoreError:
+        cause = cause_of(error) if isinstance(error, OSError) else write_obstacle(self.folder) or error
+        message = f"Cannot use {self.folder} as the data folder: {cause}."
+        if os.access(self._path, os.R_OK):
+            message += " The games can still be saved to another disk: companion backup /OTHER/DISK/backup.zip"
+        return UnwritableError(message)
+
     def _open(self, *, rescue: bool) -> None:
         is_missing = not self._path.exists()
         try:
             self._db = connect(self._path)
             try:
                 noted = self.setting(_DAMAGE_KEY)
-            except StoreError:
+                self.finish_restore()
+                staging.remove_leftovers(self.folder)
+            except (OSError, StoreError):
                 self._db.close()
                 raise
             self.damage = str(noted) if noted else None
@@ -144,8 +157,25 @@ class Store:
     def replace_with(self, database: Path) -> None:
         """In one transaction."""
         with self._lock, explained(self._path, _NOT_SAVED), closing(sqlite3.connect(database)) as source:
+            with source:
+                source.execute("DELETE FROM settings WHERE key = ?", [_DAMAGE_KEY])
             source.backup(self._db)
-            self.accept_damage()
+            self.damage = None
+
+    def finish_restore(self) -> None:
+        """If this database has come from a backup, put that backup's dice and settings in place too."""
+        if self.setting(RESTORING_KEY):
+            staging.put_in_place(self.folder)
+            self.set_setting(RESTORING_KEY, None)
+
+    @contextmanager
+    def making_room(self) -> Iterator[None]:
+        """For deleting, which itself takes some space, and has to work on a full disk."""
+        with self._lock:
+            with suppress(StoreError):
+                self.pragma("wal_checkpoint(PASSIVE)")  # then the write-ahead log is used again from its start
+            with reserve_lent(self.folder):
+                yield
 
     # Players
 
@@ -225,7 +255,10 @@ class Store:
         self._run(sql, game.practice, game.abandoned, game.digest.model_dump_json(), game.id)
 
     def delete_game(self, game_id: str) -> None:
+        """Its id is noted, so that backups can tell it from a game that was lost."""
         self._run("DELETE FROM games WHERE id = ?", game_id)
+        earlier = self.setting(DELETED_GAMES_KEY)
+        self.set_setting(DELETED_GAMES_KEY, [*(earlier if isinstance(earlier, list) else []), game_id])
         self._forget_players_with_no_game()
 
     def final(self, game_id: str) -> str | None:

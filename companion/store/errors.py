@@ -5,6 +5,10 @@ class StoreError(Exception):
     """The data folder cannot be read or written."""
 
 
+class UnwritableError(StoreError):
+    """The disk is full or read-only, or the folder is another user's. What is stored may well be whole."""
+
+
 class DamagedError(StoreError):
     """A file does not hold what it should."""
 

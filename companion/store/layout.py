@@ -3,4 +3,11 @@
 BACKUPS = "backups"
 DATABASE = "companion.db"
 DICE_FOLDER = "dice"
+LOCK = "companion.lock"
+MANIFEST = "manifest.json"
+RESERVE = "reserve"
 SETTINGS_FILE = "settings.toml"
+
+# Keys in the database's table of settings.
+DELETED_GAMES_KEY = "deleted-games"
+RESTORING_KEY = "restoring"

@@ -55,7 +55,7 @@ class Archive(StoredGames):
             self._store.delete_game(game_id)
             self._store.set_setting(switches_key(game_id), None)
 
-        with self._changing():
+        with self._changing(), self._store.making_room():
             pictures = self._store.pictures(self.game(game_id).id)
             self._put_away(game_id, erase)
         for picture in pictures:

@@ -1,0 +1,73 @@
+"""Getting by on a card that is full or read-only."""
+
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .errors import StoreError
+from .layout import RESERVE
+
+_RESERVE_BYTES = 2_000_000  # deleting a game of 500 entries takes about a tenth of it
+_HEADROOM_BYTES = 256_000  # left free beside the reserve, for the small files of a start
+_PROBE_BYTES = 64_000  # more than the index that SQLite makes beside a database to open it
+_SHARED_MEMORY = Path("/dev/shm")  # on a Pi, the temporary folder may be on the card, but this never is
+_CAUSES = {
+    errno.ENOSPC: "the disk is full",
+    errno.EDQUOT: "this user’s share of the disk is full",
+    errno.EROFS: "the disk is read-only",
+    errno.EACCES: "this user may not write there",
+}
+
+
+def cause_of(error: OSError) -> str:
+    return _CAUSES.get(error.errno or 0) or error.strerror or str(error)
+
+
+def write_obstacle(folder: Path) -> str | None:
+    """What keeps a file from being written there, if anything. SQLite says only "disk I/O error"."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(_PROBE_BYTES))
+    except OSError as error:
+        return cause_of(error)
+    return None
+
+
+def keep_reserve(folder: Path) -> None:
+    """Fill the reserve, as far as there is room. It is a file of zeros that holds space for `reserve_lent`."""
+    with suppress(OSError), (folder / RESERVE).open("ab") as file:
+        room = shutil.disk_usage(folder).free - _HEADROOM_BYTES
+        file.write(bytes(max(0, min(room, _RESERVE_BYTES - file.tell()))))
+
+
+@contextmanager
+def reserve_lent(folder: Path) -> Iterator[None]:
+    """On a full disk, the block may use the reserve's space."""
+    is_lent = False
+    with suppress(OSError):
+        if shutil.disk_usage(folder).free < _RESERVE_BYTES:
+            os.truncate(folder / RESERVE, 0)
+            is_lent = True
+    try:
+        yield
+    finally:
+        if is_lent:
+            keep_reserve(folder)
+
+
+@contextmanager
+def scratch_folder(size: int, nearby: Path | None = None) -> Iterator[Path]:
+    """A temporary folder with room for `size` bytes: the system's, or else one in `nearby` or in memory."""
+    places = [nearby, _SHARED_MEMORY] if nearby else [_SHARED_MEMORY]
+    with suppress(FileNotFoundError):  # it finds none that can be written
+        places.insert(0, Path(tempfile.gettempdir()))
+    for place in places:
+        if not write_obstacle(place) and shutil.disk_usage(place).free > size:
+            with tempfile.TemporaryDirectory(prefix=".", dir=place) as scratch:
+                yield Path(scratch)
+            return
+    raise StoreError("No disk has room for a working copy of the games. Name a folder on one in TMPDIR.")
