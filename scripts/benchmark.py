@@ -19,14 +19,13 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image
 from playwright.sync_api import sync_playwright
 
+from scripts.samples import tray_video
 from tests.support.chromium import launch
 from tests.support.service import ServiceProcess, wait_for
-from vision_models import DemoTray
 
 _GAME = "carnival-of-monsters"
 _NAMES = ["Ada", "Ben", "Cleo", "Dan", "Eve"]
 _PHONES = 20
-_CAMERA_SIZE = (1280, 960)
 _PHOTO_SIZE = (4032, 3024)
 _STORED_GAMES = 2000
 _STORED_PLAYERS = 30
@@ -94,13 +93,7 @@ def _use_photos(service: ServiceProcess, frame: NDArray[Any]) -> None:
 def memory() -> str:
     """The peak over ten throws in 1280 × 960 video, each with teaching and a photo, and phones listening."""
     with tempfile.TemporaryDirectory() as folder:
-        video, tray = f"{folder}/throw.avi", DemoTray(seed=1)
-        writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"MJPG"), DemoTray.FPS, _CAMERA_SIZE)
-        writer.write(cv2.resize(tray.frame(), _CAMERA_SIZE))
-        tray.throw("royal-hunter", ["1", "1", "1"])
-        for _ in range(2 * DemoTray.FPS):
-            writer.write(cv2.resize(tray.frame(), _CAMERA_SIZE))
-        writer.release()
+        video, frame = tray_video(Path(folder))
         with _drafting("--camera", video) as service, ExitStack() as stack:
             for _ in range(_PHONES):
                 stack.enter_context(service.listen())
@@ -109,7 +102,7 @@ def memory() -> str:
                     call = service.act("last-call")["revision"]
                     wait_for(events, "view", lambda view: view["roll"])
                 service.act("undo", entry=call, confirm=True)
-                _use_photos(service, tray.frame())
+                _use_photos(service, frame)
                 time.sleep(1.5)  # the video ends and rewinds
             return (
                 f"The service holds at most {service.status('VmHWM') / 1000:.0f} MB with camera and photos."

@@ -1,22 +1,31 @@
 """Mistreat the service, on Linux: `python -m scripts.soak`. It stops at the first thing that is lost."""
 
 import http.client
+import os
 import resource
+import signal
+import subprocess
+import sys
 import tempfile
 import threading
 import time
 import uuid
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
 
 import click
 
-from tests.support.service import PATIENCE_SECONDS, ServiceProcess, hears, wait_for
+from scripts.samples import large_pictures, tray_video
+from tests.support.service import COMMAND, PATIENCE_SECONDS, ServiceProcess, hears, wait_for
 
 _GAME, _NAMES = "carnival-of-monsters", ["Ada", "Ben"]
 _KILLS, _TEARS, _PHONES, _ROUNDS, _THROWS = 200, 20, 50, 100, 1000
 _MOST_STREAMS = 64  # as docs/reliability.md has it
+_MEMORY_CAP = 450  # MB, which leaves a 1 GB Pi room for its system
+_LARGEST_UPLOAD, _SENDERS = 39_000_000, (20, 60)
 _chance = Random(1)
 
 
@@ -86,6 +95,66 @@ def full_disk(folder: Path) -> str:
     return (
         f"Full disk: {len(answers) - len(saved)} actions refused as not saved, the other {len(saved)} kept."
     )
+
+
+def bad_card(folder: Path) -> str:
+    """A small disk really fills up, and then turns read-only. It is mounted where only this trial sees it."""
+    trial = f"from scripts.soak import _on_a_small_disk; _on_a_small_disk({str(folder)!r})"
+    ended = subprocess.run(
+        ["unshare", "--map-root-user", "--mount", sys.executable, "-c", trial], check=False
+    )
+    _require(not ended.returncode, "The trial on a small disk failed.")
+    return "A full card: the service started and deleted games. Full or read-only: all games were got off it."
+
+
+def _on_a_small_disk(place: str) -> None:
+    (card := Path(place, "card")).mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=12m", "card", card], check=True)
+    folder, usb = card / "data", Path(place)
+
+    def fill() -> None:
+        with suppress(OSError), (card / "filler").open("ab", buffering=0) as file:
+            while True:
+                file.write(bytes(4096))
+
+    def run(*arguments: str | Path, data: Path = folder) -> str:
+        environment = os.environ | {
+            "COMPANION_DATA": str(data),
+            "TMPDIR": str(card if data == folder else usb),
+        }
+        ended = subprocess.run([COMMAND, *arguments], env=environment, capture_output=True, text=True)
+        return ended.stdout + ended.stderr
+
+    def get_the_games_off(count: int) -> None:
+        said = run("backup", usb / "backup.zip") + run("restore", usb / "backup.zip", data=usb / "new")
+        _require(f"Restored {count} games" in said, said)
+        said = run("export")
+        _require(len(said.splitlines()) == 1 + count * len(_NAMES), said)
+
+    with ServiceProcess(folder) as service:
+        games = [service.start_game(_GAME, _NAMES)["id"] for _ in range(6)]
+        for game in games * 50:
+            _note(service, game)
+    fill()
+    get_the_games_off(6)
+    with ServiceProcess(folder) as service:
+        for game in games[:3]:
+            fill()
+            while _note(service, game)[0] == 200:
+                pass
+            said = service.call(
+                "POST", f"/api/games/{game}/actions", {"id": "a", "type": "note", "text": "a"}
+            )
+            _require("the disk is full" in str(said), f"A full disk was not named: {said}")
+            said = service.call("POST", f"/api/games/{game}/delete", {})
+            _require(said[0] < 300, f"A game was not deleted: {said}")
+        _require(_note(service, games[-1])[0] == 200, "Play did not resume after deleting.")
+        service.stop(kill=True)
+    subprocess.run(["mount", "-o", "remount,ro", card], check=True)
+    _require(
+        "the disk is read-only" in run("serve", "--host", "127.0.0.1", "--port", "0"), "It was not named."
+    )
+    get_the_games_off(3)
 
 
 def torn_database(folder: Path) -> str:
@@ -159,7 +228,71 @@ def throws(folder: Path) -> str:
     return f"{_THROWS:,} throws, of which {asked} were not applied at once: {', '.join(marks)}."
 
 
-_PARTS = {part.__name__: part for part in (kills, full_disk, torn_database, phones, throws)}
+def uploads(folder: Path) -> str:
+    """The costliest picture of each kind goes to `companion read`, and to a service that watches a camera."""
+    pictures, lines = large_pictures(folder), []
+    with ServiceProcess(folder / "data", "--camera", tray_video(folder)[0]) as service:
+        service.start_game(_GAME, _NAMES)
+        service.act("reveal", card="aerie")
+        with service.events() as events:
+            service.act("last-call")
+            wait_for(events, "view", lambda view: view["roll"])
+
+        def send(data: bytes) -> bool:
+            status, answer = service.call("POST", "/api/throws", data, {"Content-Type": "image/jpeg"})
+            _require(status in (200, 400), f"A photo was answered with {status}: {answer}")
+            return status == 200
+
+        for name, (file, is_readable) in pictures.items():
+            with _capped(service.process.pid) as served:
+                _require(send(file.read_bytes()) == is_readable, f"{name}: the service's answer is wrong.")
+            with (
+                subprocess.Popen(
+                    [COMMAND, "read", file], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+                ) as reader,
+                _capped(reader.pid) as read,
+            ):
+                reader.communicate()
+            _require(reader.returncode == (not is_readable), f"{name}: `companion read` ended wrongly.")
+            verdict = "read" if is_readable else "refused"
+            lines.append(f"{name}: {verdict}; the service {served[0]} MB, `companion read` {read[0]} MB.")
+        padded = pictures["12 MP JPEG"][0].read_bytes().ljust(_LARGEST_UPLOAD, b"\0")
+        for senders in _SENDERS:
+            with _capped(service.process.pid) as served, ThreadPoolExecutor(senders) as pool:
+                _require(all(pool.map(send, [padded] * senders)), "A sender's photo was not read.")
+            lines.append(
+                f"{senders} senders of {len(padded) // 10**6} MB at once: the service {served[0]} MB."
+            )
+    return "\n".join(lines)
+
+
+@contextmanager
+def _capped(process: int) -> Iterator[list[int]]:
+    """Kills a process that passes the cap, as a Pi's kernel would. Gives its peak in MB, once the block ends."""
+    peak, is_over = [0], threading.Event()
+    Path(f"/proc/{process}/clear_refs").write_text("5")  # forgets the peak so far
+
+    def watch() -> None:
+        with suppress(OSError, IndexError):  # it has ended
+            while not is_over.wait(0.005) and peak[0] <= _MEMORY_CAP:
+                kilobytes = Path(f"/proc/{process}/status").read_text().split("VmHWM:")[1].split()[0]
+                peak[0] = int(kilobytes) // 1000
+            if peak[0] > _MEMORY_CAP:
+                os.kill(process, signal.SIGKILL)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield peak
+    finally:
+        is_over.set()
+        watcher.join()
+        _require(peak[0] <= _MEMORY_CAP, f"A process took {peak[0]} MB, and was killed.")
+
+
+_PARTS = {
+    part.__name__: part for part in (kills, full_disk, bad_card, torn_database, phones, uploads, throws)
+}
 
 
 @click.command()

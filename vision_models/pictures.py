@@ -2,39 +2,51 @@
 
 import io
 import math
-import os
+import struct
 import threading
 import warnings
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from .arrays import Pixels
+from .picture_formats import Decoded, OpenPicture, open_picture
 
 _MOST_BYTES = 100_000_000
-_TOO_LARGE = f"The file is larger than {_MOST_BYTES // 1_000_000} MB. Use a smaller photo."
-# A JPEG is decoded straight to a smaller size. Anything else is held whole, at four bytes a pixel.
-_MOST_JPEG_PIXELS = 210_000_000
-_MOST_OTHER_PIXELS = 64_000_000
+_MOST_PIXELS = 210_000_000  # a phone's "200 megapixels" are 16,384 × 12,288
+_MOST_MEMORY = 260_000_000  # bytes to decode one picture: beside the service, that stays under 450 MB
+_SHORTEST_SIDE = 16  # pixels
+_LONGEST_STRIP = 4096  # pixels; a longer picture must be as wide as the next limit says
+_MOST_ELONGATION = 50  # a phone's panorama has about 5. The reader pads a strip, at many times its memory
 # Larger photos are reduced towards this, since a die needs only 40 pixels. One of 12 megapixels is halved.
 _WORKING_PIXELS = 2_800_000
-_JPEG_REDUCTIONS = (cv2.IMREAD_REDUCED_COLOR_2, cv2.IMREAD_REDUCED_COLOR_4, cv2.IMREAD_REDUCED_COLOR_8)
-_SHORTEST_SIDE = 16  # pixels
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
-_HEIF_BRANDS = {
-    b"heic": "HEIC",
-    b"heix": "HEIC",
-    b"hevc": "HEIC",
-    b"mif1": "HEIC",
-    b"msf1": "HEIC",
-    b"avif": "AVIF",
+_BAND_PIXELS = 100_000  # converted at a time, so that no second copy of the picture is made
+# For each EXIF orientation: whether rows and columns are swapped, and then `cv2.flip`'s code.
+_TURNS = {
+    2: (False, 1),
+    3: (False, -1),
+    4: (False, 0),
+    5: (True, None),
+    6: (True, 1),
+    7: (True, -1),
+    8: (True, 0),
 }
-_SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap width and height
-_ORIENTATION_TAG = 0x0112
 _JPEG_QUALITY = 85
 _LEAST_DIRECT_SCALE = 0.28  # of the step before halving; below it, interpolation skips too many pixels
+_DAMAGE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    LookupError,
+    ArithmeticError,
+    TypeError,
+    struct.error,
+)
 # Warning filters belong to the whole process, and two large photos at once could exhaust a Pi's memory.
 _one_at_a_time = threading.Lock()
 
@@ -43,31 +55,33 @@ class PictureError(Exception):
     """A picture cannot be used. The message says why, in words for the user."""
 
 
-def _open(data: bytes) -> Image.Image:
+def _open(file: IO[bytes]) -> OpenPicture:
     """Read the header, and refuse what should not be decoded."""
-    if not data:
+    if not (length := file.seek(0, io.SEEK_END)):
         raise PictureError("The file is empty.")
-    if len(data) > _MOST_BYTES:
-        raise PictureError(_TOO_LARGE)
-    if data[4:8] == b"ftyp" and (kind := _HEIF_BRANDS.get(data[8:12])):
-        raise PictureError(
-            f"{kind} photos cannot be read. Save it as JPEG; "
-            "on an iPhone, choose Settings, Camera, Formats, Most Compatible."
-        )
+    if length > _MOST_BYTES:
+        raise PictureError(f"The file is larger than {_MOST_BYTES // 1_000_000} MB. Use a smaller photo.")
+    file.seek(0)
     try:
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        picture = open_picture(file, length)
     except UnidentifiedImageError:
-        raise PictureError("This is not a picture that can be read. Use JPEG, PNG or WebP.") from None
+        raise PictureError("This is not a picture that can be read. Use JPEG, HEIC, PNG or WebP.") from None
     except Image.DecompressionBombError:
         raise PictureError("The picture has too many pixels. Use a smaller photo.") from None
-    width, height = image.size
-    if width * height > (_MOST_JPEG_PIXELS if image.format in ("JPEG", "MPO") else _MOST_OTHER_PIXELS):
-        raise PictureError(f"The picture has too many pixels ({width} × {height}). Use a smaller photo.")
+    width, height = picture.size
     if min(width, height) < _SHORTEST_SIDE:
         raise PictureError(f"The picture is too small to show a die ({width} × {height} pixels).")
-    if image.format == "PNG" and b"IEND" not in data:
-        raise PictureError("The picture is cut short. Copy or take it again.")
-    return image
+    if max(width, height) > max(_LONGEST_STRIP, _MOST_ELONGATION * min(width, height)):
+        raise PictureError(
+            f"The picture is more than {_MOST_ELONGATION} times as long as it is wide ({width} × {height})."
+            " Use an ordinary photo."
+        )
+    if (excess := max(width * height / _MOST_PIXELS, picture.memory / _MOST_MEMORY)) > 1:
+        raise PictureError(
+            f"The picture has too many pixels ({width} × {height}): the limit for {picture.kind} files of this sort"
+            f" is about {width * height / excess // 1e6:.0f} megapixels. Use a smaller photo, or an ordinary JPEG."
+        )
+    return picture
 
 
 def _plain_colours(image: Image.Image) -> Image.Image:
@@ -81,59 +95,53 @@ def _plain_colours(image: Image.Image) -> Image.Image:
     return backdrop
 
 
-def _reduced_jpeg(image: Image.Image, data: bytes, excess: float) -> Pixels:
-    """Pillow would hold a phone's photo twice at four bytes a pixel, so it only looks for damage."""
-    image.draft("RGB", (1, 1))
-    image.load()
-    flags = _JPEG_REDUCTIONS[min(int(math.log2(excess)), len(_JPEG_REDUCTIONS)) - 1]
-    frame = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
-    if frame is None:
-        raise ValueError
+def _frame_of(decoded: Decoded, reduction: int) -> Pixels:
+    width, height = decoded.size
+    frame = np.empty((math.ceil(height / reduction), math.ceil(width / reduction), 3), np.uint8)
+    rows = max(1, _BAND_PIXELS // (width * reduction))
+    for top in range(0, len(frame), rows):
+        band = _plain_colours(decoded.rows(top * reduction, min((top + rows) * reduction, height)))
+        cv2.cvtColor(np.asarray(band.reduce(reduction)), cv2.COLOR_RGB2BGR, frame[top : top + rows])
     return frame
 
 
-def _decode(data: bytes) -> tuple[Pixels, float]:
-    with _open(data) as image:
-        width, height = image.size
-        excess = math.sqrt(width * height / _WORKING_PIXELS)
-        sideways = image.getexif().get(_ORIENTATION_TAG) in _SIDEWAYS and image.format != "TIFF"
-        if excess >= 2 and image.format in ("JPEG", "MPO"):
-            frame = _reduced_jpeg(image, data, excess)
-        else:
-            image.load()
-            ImageOps.exif_transpose(image, in_place=True)
-            plain = _plain_colours(image)
-            frame = cv2.cvtColor(
-                np.asarray(plain.reduce(int(excess)) if excess >= 2 else plain), cv2.COLOR_RGB2BGR
-            )
-    return frame, (height if sideways else width) / frame.shape[1]
+def _as_stored(file: IO[bytes]) -> tuple[Pixels, float, int]:
+    """The frame, its scale and its orientation. The decoder's own copy is gone when this returns."""
+    picture = _open(file)
+    reduction = max(1, int(math.sqrt(math.prod(picture.size) / _WORKING_PIXELS)))
+    decoded = picture.decode(reduction)
+    frame = _frame_of(decoded, 1 if decoded.is_reduced else reduction)
+    return frame, max(picture.size) / max(frame.shape[:2]), decoded.orientation
 
 
-def _decode_or_refuse(data: bytes) -> tuple[Pixels, float]:
+def _decode(file: IO[bytes]) -> tuple[Pixels, float]:
     with _one_at_a_time, warnings.catch_warnings():
         # Pillow warns of sizes that are checked here, and of damaged metadata that does no harm.
         warnings.simplefilter("ignore")
         try:
-            return _decode(data)
-        except (OSError, ValueError, SyntaxError, EOFError):
+            frame, scale, orientation = _as_stored(file)
+        except _DAMAGE:
             raise PictureError("The picture is damaged or cut short. Copy or take it again.") from None
+    is_swapped, flip = _TURNS.get(orientation, (False, None))
+    if is_swapped:
+        frame = cv2.transpose(frame)
+    if flip is not None:
+        cv2.flip(frame, flip, frame)
+    return frame, scale
 
 
-def decode_picture(data: bytes) -> Pixels:
+def decode_picture(data: bytes | IO[bytes]) -> Pixels:
     """The upright frame in a picture file. One of 12 megapixels or more comes back smaller."""
-    return _decode_or_refuse(data)[0]
+    return _decode(io.BytesIO(data) if isinstance(data, bytes | bytearray | memoryview) else data)[0]
 
 
 def load_picture(file: Path) -> tuple[Pixels, float]:
     """The upright frame in a file, and how many of the file's pixels lie along one of the frame's."""
     try:
         with file.open("rb") as stream:
-            if os.fstat(stream.fileno()).st_size > _MOST_BYTES:
-                raise PictureError(_TOO_LARGE)
-            data = stream.read(_MOST_BYTES + 1)
+            return _decode(stream if stream.seekable() else io.BytesIO(stream.read(_MOST_BYTES + 1)))
     except OSError as error:
         raise PictureError(f"The file cannot be read: {error.strerror}.") from None
-    return _decode_or_refuse(data)
 
 
 def resized(picture: Pixels, scale: float) -> Pixels:

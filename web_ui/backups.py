@@ -1,9 +1,12 @@
 """Backups from the host's phone."""
 
 import io
+from typing import IO
 
 from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
+
+from companion.service.settings import password_reminder
 
 from .archive_api import attachment
 from .current import service
@@ -11,7 +14,7 @@ from .errors import HttpError
 from .guard import actor, require_host
 from .json_io import answer
 from .openapi import documented
-from .server import LARGEST_BODY
+from .uploads import LARGEST_BODY, uploaded
 
 routes = Blueprint("backups", __name__)
 
@@ -26,6 +29,7 @@ class Restored(BaseModel):
 @routes.get("/data")
 def page() -> str:
     is_host, backups = actor().is_host, service().backups
+    is_restored = is_host and "restored" in request.args
     return render_template(
         "records/data.html",
         is_host=is_host,
@@ -33,6 +37,8 @@ def page() -> str:
         kept=backups.kept() if is_host else [],
         last=backups.last() if is_host else None,
         largest=LARGEST_BODY,
+        restored=len(service().table.archive.games()) if is_restored else None,
+        reminder=password_reminder(backups.folder) if is_restored else None,
     )
 
 
@@ -51,8 +57,7 @@ def download_backup() -> Response:
 def restore_upload() -> Response:
     """Check a backup, keep the present data, and put the backup in its place (host only)."""
     require_host()
-    request.max_content_length = LARGEST_BODY
-    return _restore(request.get_data())
+    return _restore(uploaded())
 
 
 @routes.post("/api/backups/<int:number>/restore")
@@ -63,7 +68,8 @@ def restore_kept(number: int) -> Response:
     backup = next((each for each in service().backups.kept() if each.number == number), None)
     if backup is None:
         raise HttpError(404, "unknown", f"There is no backup {number}. Only the last few are kept.")
-    return _restore(backup.path.read_bytes())
+    with backup.path.open("rb") as file:
+        return _restore(file)
 
 
 @routes.post("/api/damage/accept")
@@ -75,7 +81,7 @@ def accept_damage() -> Response:
     return Response(status=204)
 
 
-def _restore(backup: bytes) -> Response:
+def _restore(backup: IO[bytes]) -> Response:
     table = service().table
-    replaced = table.restore(service().backups, io.BytesIO(backup))
+    replaced = table.restore(service().backups, backup)
     return answer(Restored(games=len(table.archive.games()), replaced=replaced.name))

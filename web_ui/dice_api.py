@@ -1,7 +1,7 @@
 """The part of the API that is about dice: throws, photos, the tray and teaching."""
 
 import secrets
-from typing import Annotated, Self
+from typing import IO, Annotated, Self
 
 from flask import Blueprint, Response, request
 from pydantic import Field, model_validator
@@ -15,7 +15,7 @@ from .errors import HttpError
 from .guard import actor, require_host
 from .json_io import answer, body_as
 from .openapi import documented
-from .server import LARGEST_BODY
+from .uploads import uploaded
 
 routes = Blueprint("dice_api", __name__, url_prefix="/api")
 
@@ -74,9 +74,9 @@ def _tray() -> CameraWorker:
     return tray
 
 
-def _photo() -> bytes:
-    request.max_content_length = LARGEST_BODY
-    return request.get_data()
+def _photo() -> IO[bytes] | bytes:
+    """No bytes if the body is empty."""
+    return file if (file := uploaded()).read(1) else b""
 
 
 def _jpeg(data: bytes | None, missing: str) -> Response:

@@ -3,7 +3,8 @@
 import gc
 import logging
 import socket
-from typing import cast
+import time
+from typing import ClassVar, cast
 
 from flask import Flask
 from waitress.channel import HTTPChannel
@@ -13,11 +14,16 @@ from waitress.task import ErrorTask
 
 from .errors import ErrorBody, Problem
 from .stream import MOST_STREAM_THREADS
+from .uploads import LARGEST_BODY
 
 _SPARE_THREADS = 16  # for actions and pages while every stream is taken
 _MOST_CONNECTIONS = 800  # under the usual limit of 1,024 open files
 _IDLE_SECONDS = 20  # after which a connection with no request is closed
-LARGEST_BODY = 40_000_000  # bytes: a 48-megapixel photo. waitress reads a body whole before the app sees it
+_LARGEST_HEADER = 32_000  # bytes, which every connection may hold in memory
+_LARGEST_SMALL_BODY = 66_000  # bytes: any JSON request, which never waits
+# waitress keeps a whole body in the temporary folder before the app sees it, and on a Pi that may be memory.
+_MOST_UPLOADED = 90_000_000  # bytes at one time; further senders wait
+_LEAST_UPLOAD = 3_000_000  # what a smaller one counts as, since it holds a file open too
 _MOST_QUEUED_OUTPUT = 128_000  # bytes for one connection; a stream keeps a buffer this large
 _UNANSWERED_MILLISECONDS = 30_000  # after this a phone that vanished from the Wi-Fi frees its thread
 
@@ -38,8 +44,35 @@ class _JsonErrorTask(ErrorTask):
         self.write(body)
 
 
+def _upload_size(request: HTTPRequestParser | None) -> int:
+    if (
+        request is None
+        or request.error
+        or not (request.chunked or request.content_length > _LARGEST_SMALL_BODY)
+    ):
+        return 0
+    return LARGEST_BODY if request.chunked else max(request.content_length, _LEAST_UPLOAD)
+
+
 class _Channel(HTTPChannel):
+    """A connection, which is left unread while its upload waits for room."""
+
     error_task_class = _JsonErrorTask
+    uploads: ClassVar[dict[HTTPChannel, int]]  # the bytes that each has been given room for
+
+    def readable(self) -> bool:
+        size = sum(map(_upload_size, (self.request, *self.requests)))  # type: ignore[arg-type]
+        given = self.uploads.pop(self, 0)
+        has_room = size <= given or size + sum(self.uploads.values()) <= _MOST_UPLOADED
+        if given := size if has_room else given:
+            self.uploads[self] = given
+        if not has_room:
+            self.last_activity = time.time()  # waiting is not idling
+        return has_room and super().readable()
+
+    def handle_close(self) -> None:
+        self.uploads.pop(self, None)
+        super().handle_close()
 
 
 class Server:
@@ -57,11 +90,13 @@ class Server:
             channel_request_lookahead=1,  # lets a stream see that its client has gone
             asyncore_use_poll=True,
             max_request_body_size=LARGEST_BODY,
+            max_request_header_size=_LARGEST_HEADER,
+            log_socket_errors=False,  # a phone that stops reading, or leaves the Wi-Fi, is no fault
             outbuf_high_watermark=_MOST_QUEUED_OUTPUT,
             ident="companion",
         )
         assert isinstance(self._server, BaseWSGIServer)  # as it is for one socket
-        self._server.channel_class = _Channel
+        self._server.channel_class = type("Channel", (_Channel,), {"uploads": {}})
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             option = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNANSWERED_MILLISECONDS)
             self._server.adj.socket_options = [*self._server.adj.socket_options, option]

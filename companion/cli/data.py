@@ -47,7 +47,9 @@ def backup(file: Path) -> None:
         older = write_backup(data_folder(), file)
     click.echo(f"Saved {file}.")
     if older:
-        click.echo(f"The backup that was there holds games or dice that this one lacks, so it is kept as {older}.")
+        click.echo(
+            f"The backup that was there holds games or dice that this one lacks, so it is kept as {older}."
+        )
 
 
 @click.command()
@@ -84,4 +86,6 @@ def _explained() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise click.ClickException(f"Cannot use {error.filename or 'the file'}: {cause_of(error)}.") from error
+        raise click.ClickException(
+            f"Cannot use {error.filename or 'the file'}: {cause_of(error)}."
+        ) from error

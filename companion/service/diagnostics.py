@@ -1,5 +1,6 @@
 """The checks of `companion doctor` that need no device."""
 
+import errno
 import ipaddress
 import os
 import shutil
@@ -14,15 +15,21 @@ from pydantic import BaseModel
 
 from companion.games import GAMES, Sentence, some
 from companion.store import SETTINGS_FILE, Store, StoredGame, StoreError
+from companion.store.disk import cause_of
 from companion.table import RefusedError
 from companion.table.calendar import Calendar
 from companion.table.match import Match
 from companion.table.open_games import CURRENT_GAME
 
+from .network import DEFAULT_HOST, DEFAULT_PORT, address_at
 from .settings import SettingsError, load_settings
 
 _REPLAYED_OF_A_KIND = 5  # the newest; replaying years of games would keep a Pi busy for minutes
 _LEAST_FREE_BYTES = 200_000_000  # below this, the system's own logs and updates soon take the rest
+_REMEDIES = {
+    errno.ENOSPC: "Make room.",
+    errno.EROFS: "A worn card does that. Save the games to another disk with `companion backup`.",
+}
 
 
 class Check(BaseModel):
@@ -37,8 +44,8 @@ class Checks(BaseModel):
     checks: list[Check]
 
 
-def machine_checks(folder: Path, address: str) -> Iterator[Check]:
-    """`address` is the URL that phones are given."""
+def machine_checks(folder: Path, address: str | None) -> Iterator[Check]:
+    """`address` is the URL that phones are given, if a service answers."""
     yield _settings(folder)
     existing = next(path for path in (folder, *folder.absolute().parents) if os.access(path, os.F_OK))
     yield _disk(existing)
@@ -109,13 +116,19 @@ def _folder(folder: Path, existing: Path) -> Check:
         with tempfile.TemporaryFile(dir=existing, buffering=0) as file:
             file.write(b"written")
     except OSError as error:
-        remedy = "Give this user the folder, or name another in COMPANION_DATA."
-        return Check(name="Data folder", state="problem", text=f"{folder}: {error.strerror}. {remedy}")
+        remedy = _REMEDIES.get(
+            error.errno or 0, "Give this user the folder, or name another in COMPANION_DATA."
+        )
+        return Check(name="Data folder", state="problem", text=f"{folder}: {cause_of(error)}. {remedy}")
     return Check(name="Data folder", state="ok", text=f"{folder} can be written.")
 
 
-def _network(address: str) -> Check:
+def _network(listening: str | None) -> Check:
+    address = listening or address_at(DEFAULT_HOST, DEFAULT_PORT)
     if ipaddress.ip_address(urlsplit(address).hostname or "").is_loopback:
         text = f"No phone can reach {address}. Connect to a network, and leave out --host."
         return Check(name="Network", state="problem", text=text)
+    if not listening:
+        text = f"No companion answers yet. Started with no --host or --port, it will be at {address}."
+        return Check(name="Network", state="note", text=text)
     return Check(name="Network", state="ok", text=f"Phones on the same network open {address}.")

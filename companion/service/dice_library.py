@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Literal
+from typing import IO, Literal
 
 from companion.table import Refusal, RefusedError, ThrownDie
 from vision_models import (
@@ -41,7 +41,7 @@ class DiceLibrary:
         self._lock = threading.Lock()
         self._confusions: dict[str, tuple[object, Sequence[tuple[str, str]]]] = {}
 
-    def read(self, photo: bytes, names: Sequence[str]) -> tuple[Sequence[ThrownDie], bytes]:
+    def read(self, photo: bytes | IO[bytes], names: Sequence[str]) -> tuple[Sequence[ThrownDie], bytes]:
         """The dice of these kinds, or with pips, in a photo; and a small JPEG of it."""
         with self._working():
             picture = decode_picture(photo)
@@ -54,7 +54,7 @@ class DiceLibrary:
             raise RefusedError(Refusal.MALFORMED, advise(picture, dice)[0].text)
         return [thrown_die(die) for die in dice], encode_jpeg(picture, _PICTURE_SIDE)
 
-    def teach(self, name: str, face: str, photo: bytes, *, most: int, override: bool) -> None:
+    def teach(self, name: str, face: str, photo: bytes | IO[bytes], *, most: int, override: bool) -> None:
         """Replace a face's examples with the dice in a photo, of which there may be `most`."""
         with self._working():
             picture, known = decode_picture(photo), self._load(name)

@@ -9,7 +9,6 @@ from firmware_bridge import CameraSettings, DeviceError, Panel, open_camera
 from .diagnostics import Check, Checks, games_check, machine_checks, saved_games
 from .errors import ServiceError
 from .hardware import TITLES, panel_openers
-from .network import DEFAULT_HOST, DEFAULT_PORT, address_at
 from .running import host_key, running_service
 from .settings import SettingsError, load_settings
 
@@ -17,14 +16,30 @@ from .settings import SettingsError, load_settings
 def check_rig(folder: Path) -> Sequence[Check]:
     try:
         service = running_service(folder)
-        if service is None:
-            return list(_own_checks(folder))
+    except StoreError as error:
+        return _unasked(folder, error, None)
+    if service is None:
+        return list(_own_checks(folder))
+    address = None
+    try:
+        service.request("GET", "/api/health")
+        address = service.address
         answer = service.request("GET", "/api/rig/checks", host_key(folder))
     except (StoreError, ServiceError) as error:
-        failure = Check(name="Service", state="problem", text=str(error))
-        return [failure, *machine_checks(folder, address_at(DEFAULT_HOST, DEFAULT_PORT))]
+        return _unasked(folder, error, address)
     running = Check(name="Service", state="ok", text="It is running, and made these checks.")
     return [running, *Checks.model_validate_json(answer).checks]
+
+
+def _unasked(folder: Path, error: Exception, address: str | None) -> list[Check]:
+    """What can be told when the service cannot be asked. `address` is where it answers, if it does."""
+    skipped = "Not checked until the problem of the service is mended."
+    return [
+        Check(name="Service", state="problem", text=str(error)),
+        Check(name="Devices", state="note", text=skipped),
+        *machine_checks(folder, address),
+        Check(name="Saved games", state="note", text=skipped),
+    ]
 
 
 def _own_checks(folder: Path) -> Iterator[Check]:
@@ -36,7 +51,7 @@ def _own_checks(folder: Path) -> Iterator[Check]:
     else:
         yield _camera(settings.camera)
         yield from (_panel(TITLES[name], opener) for name, opener in panel_openers(settings))
-    yield from machine_checks(folder, address_at(DEFAULT_HOST, DEFAULT_PORT))
+    yield from machine_checks(folder, None)
     yield from _stored(folder) if (folder / DATABASE).exists() else [games_check(None)]
 
 

@@ -77,7 +77,9 @@ def password_reminder(folder: Path) -> str | None:
         settings = load_settings(folder)
     except SettingsError:
         return None
-    names = [f"“{each.name}”" for each in (settings.wifi, settings.hotspot) if each.name and not each.password]
+    names = [
+        f"“{each.name}”" for each in (settings.wifi, settings.hotspot) if each.name and not each.password
+    ]
     if not names:
         return None
     return (

@@ -116,7 +116,9 @@ def manifest_of(file: Path) -> Manifest:
 
 
 def _games(database: Path) -> dict[str, int]:
-    return dict(query(database, "SELECT id, (SELECT count(*) FROM entries WHERE entries.game = id) FROM games"))
+    return dict(
+        query(database, "SELECT id, (SELECT count(*) FROM entries WHERE entries.game = id) FROM games")
+    )
 
 
 def _setting(database: Path, key: str) -> Any:

@@ -51,8 +51,13 @@ class Backups:
     def __init__(self, store: Store, check: Callable[[Store], None]) -> None:
         self._store = store
         self._check = check
-        self._folder = store.folder / BACKUPS
+        self._kept_in = store.folder / BACKUPS
         self._lock = threading.RLock()
+
+    @property
+    def folder(self) -> Path:
+        """The data folder."""
+        return self._store.folder
 
     @property
     def damage(self) -> str | None:
@@ -65,7 +70,7 @@ class Backups:
         """Newest first."""
         found = []
         with self._lock, _explained("Cannot read the backups"):
-            for path in self._folder.glob("*.zip"):
+            for path in self._kept_in.glob("*.zip"):
                 if name := _KEPT_NAME.fullmatch(path.name):
                     made = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds")
                     found.append(KeptBackup(path, int(name[1]), name[2], made, _manifest(path)))
@@ -82,20 +87,20 @@ class Backups:
     def keep(self, made: str, kind: _Kind = "automatic") -> Path:
         """Add a backup, or renew the automatic one of this evening if that loses nothing. Old ones go."""
         with self._lock, _explained("Cannot keep a backup"):
-            self._folder.mkdir(exist_ok=True)
-            for unfinished in self._folder.glob(".*"):  # left by a power cut
+            self._kept_in.mkdir(exist_ok=True)
+            for unfinished in self._kept_in.glob(".*"):  # left by a power cut
                 shutil.rmtree(unfinished, ignore_errors=True)
             number = max((backup.number for backup in self.kept()), default=0) + 1
             date, clock, tonight = datetime.fromisoformat(made).astimezone(UTC), datetime.now(UTC), None
             if (last := self.last()) and (best := same_evening(last, date, clock)):
                 date, tonight = best, last
             evening, behind = tonight.evening if tonight else number, round((date - clock).total_seconds())
-            with _drafted(self._store.folder, self._folder, evening, behind) as (draft, manifest):
+            with _drafted(self._store.folder, self._kept_in, evening, behind) as (draft, manifest):
                 os.utime(draft, (date.timestamp(),) * 2)
                 if kind == "automatic" and tonight and holds_all([manifest], tonight.manifest):
                     path = draft.replace(tonight.path)
                 else:
-                    path = draft.replace(self._folder / f"{number}-{kind}.zip")
+                    path = draft.replace(self._kept_in / f"{number}-{kind}.zip")
             for backup in needless(self.kept(), manifest.deleted):
                 backup.path.unlink()
         return path

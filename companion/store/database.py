@@ -104,7 +104,9 @@ class Store:
         cause = cause_of(error) if isinstance(error, OSError) else write_obstacle(self.folder) or error
         message = f"Cannot use {self.folder} as the data folder: {cause}."
         if os.access(self._path, os.R_OK):
-            message += " The games can still be saved to another disk: companion backup /OTHER/DISK/backup.zip"
+            message += (
+                " The games can still be saved to another disk: companion backup /OTHER/DISK/backup.zip"
+            )
         return UnwritableError(message)
 
     def _open(self, *, rescue: bool) -> None:
@@ -173,7 +175,9 @@ class Store:
         """For deleting, which itself takes some space, and has to work on a full disk."""
         with self._lock:
             with suppress(StoreError):
-                self.pragma("wal_checkpoint(PASSIVE)")  # then the write-ahead log is used again from its start
+                self.pragma(
+                    "wal_checkpoint(PASSIVE)"
+                )  # then the write-ahead log is used again from its start
             with reserve_lent(self.folder):
                 yield
 

@@ -120,14 +120,18 @@ def test_the_host_tidies_up_and_a_backup_undoes_it_all(service, phone):
     assert [game["abandoned"] for game in service.get("/api/games")["games"]] == [False, True]
 
     host.page.goto("/data")
-    for data, where, shown in [(b"junk", "#toast", "not a zip file"), (backup.read_bytes(), "main", "Annie")]:
+    for data, where, shown in [
+        (b"junk", "#toast", "not a zip file"),
+        (backup.read_bytes(), "main", "The records now hold 3 games"),
+    ]:
         file = {"name": "backup.zip", "mimeType": "application/zip", "buffer": data}
         host.page.locator("input[type=file]").set_input_files(file)
         host.tap("Yes")
         host.sees(shown, where)
-    host.tap("Export and backups", role="link")
-    host.sees("before a restore")
+    host.sees("2 games · before a restore")
     host.looks_right("backups")
+    host.tap("See the games", role="link")
+    host.sees("Annie")
 
 
 def test_after_damage_the_hosts_phone_offers_the_last_backup(service, serve, phone):
@@ -140,8 +144,11 @@ def test_after_damage_the_hosts_phone_offers_the_last_backup(service, serve, pho
     host = phone(again, code=HOST_KEY)
     host.page.get_by_role("link", name="The saved games were damaged").click()
     host.sees("kept as damaged-1.db")
+    host.sees("holds 3 games")
     host.looks_right("damage")
     host.tap("Restore the last backup")
+    host.sees("The backup is restored")
+    host.tap("See the games", role="link")
     host.sees("Ann 64")
     again.stop()
     assert "companion restore" in again.errors

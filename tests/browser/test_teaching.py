@@ -1,11 +1,15 @@
+import io
 import re
 
 import pytest
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from tests.support.monsters import GAME
 from tests.support.service import HOST_KEY
 from tests.support.stream import StreamedTray, jpeg, lay, lettered_cube
+from tests.support.waiting import until
+from tests.vision_models.stage import die, photo
 
 HUNTER = lettered_cube(" TH   ", (0.2, 0.15, 0.7), (0.9, 0.95, 0.95))
 KINDS = [
@@ -132,6 +136,21 @@ def test_with_no_camera_dice_are_taught_and_rolled_by_photo_and_a_bad_example_go
     host.sees("Corrected")
     host.page.goto("/dice/royal-hunter/examples")
     expect(examples).to_have_count(10)
+
+
+def test_a_large_photo_is_shrunk_and_set_upright_before_it_is_sent(serve, phone):
+    service = serve()
+    await_the_hunters(service)
+    ada, file, exif = phone(service), io.BytesIO(), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    upright = Image.fromarray(photo(*(die("3", x, 240) for x in (150, 320, 490)))[..., ::-1])
+    upright.resize((4032, 3024)).transpose(Image.Transpose.ROTATE_90).save(file, "JPEG", exif=exif)
+    data = file.getvalue().ljust(45_000_000, b"\0")  # past what the service takes, like a motion photo
+    (path := service.folder / "IMG_0002.JPG").write_bytes(data)
+    ada.page.locator("input[type=file]").set_input_files(path)
+    roll = until(lambda: service.view()["roll"])["roll"]
+    with service.open("GET", f"/api/pictures/{roll['picture']}") as picture:
+        assert Image.open(io.BytesIO(picture.read())).size == (640, 480)
 
 
 def test_a_strange_die_is_asked_about_with_its_picture_and_one_phone_settles_it(serve, phone, tray, chance):

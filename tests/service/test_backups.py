@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import sqlite3
 import threading
@@ -11,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from companion.service.backups import AutoBackup, checked_backups, open_table
-from companion.store import DamagedError, Pictures, Store
+from companion.service.settings import load_settings, password_reminder
+from companion.store import DamagedError, Pictures, Store, write_backup
 from companion.table import RefusedError, Sides, Table
 from tests.support.monsters import GAME, play_whole
 from tests.support.playing import SCRIPT, Sitting
@@ -25,21 +27,26 @@ def backups(store):
     return checked_backups(store)
 
 
+def teach(folder):
+    (folder / "dice").mkdir()
+    return shutil.copy(TAUGHT, folder / f"dice/{json.loads(TAUGHT.read_text())['name']}.dice.json")
+
+
 def made(backups):
     file = io.BytesIO()
     backups.write(file)
     return file.getvalue()
 
 
-def repacked(backup, changes):
+def repacked(backup, changes, method=zipfile.ZIP_DEFLATED, rename=str):
     """The same archive with members replaced, added or, for None, left out."""
     with zipfile.ZipFile(io.BytesIO(backup)) as old:
         members = {name: old.read(name) for name in old.namelist()} | changes
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
+    with zipfile.ZipFile(file, "w", method) as new:
         for name, data in members.items():
             if data is not None:
-                new.writestr(name, data)
+                new.writestr(rename(name), data)
     return file.getvalue()
 
 
@@ -51,9 +58,7 @@ def after_sql(backup, sql):
 
 
 def test_a_restore_brings_back_games_dice_and_settings_and_keeps_what_it_replaces(table, backups, tmp_path):
-    die = tmp_path / f"dice/{json.loads(TAUGHT.read_text())['name']}.dice.json"
-    die.parent.mkdir()
-    shutil.copy(TAUGHT, die)
+    die = teach(tmp_path)
     (tmp_path / "settings.toml").write_text("# mine")
     table.set_sides("royal-hunter", Sides(sides=tuple("001122")), SCRIPT)
     first = play_whole(table, {"Ann": 50, "Zoë": 40})
@@ -96,13 +101,16 @@ SPOILT = {
     "damaged": lambda backup: backup[:200] + bytes(50) + backup[250:],
     "not a backup": lambda backup: repacked(backup, {"manifest.json": None}),
     "manifest is not": lambda backup: repacked(backup, {"manifest.json": "[]"}),
-    "newer release .format 2": lambda backup: repacked(
-        backup, {"manifest.json": '{"product": "carnival-companion", "format": 2}'}
+    "newer release .format 3": lambda backup: repacked(
+        backup, {"manifest.json": '{"product": "carnival-companion", "format": 3}'}
     ),
     "newer release .format 99": lambda backup: after_sql(backup, "PRAGMA user_version = 99"),
     "lacks 'companion.db'": lambda backup: repacked(backup, {"companion.db": None}),
     "'../outside', which is no part": lambda backup: repacked(backup, {"../outside": "a"}),
     "'codes.json', which is no part": lambda backup: repacked(backup, {"codes.json": "{}"}),
+    "too many files": lambda backup: repacked(backup, {f"dice/{n}.dice.json": "" for n in range(500)}),
+    "several backups": lambda backup: repacked(backup, {"older/manifest.json": "{}"}),
+    "unusual method": lambda backup: repacked(backup, {}, zipfile.ZIP_BZIP2),
     "absurdly large": lambda backup: repacked(backup, {"companion.db": bytes(20_000_000)}),
     "not a database": lambda backup: repacked(backup, {"companion.db": "text " * 100}),
     "does not have the tables": lambda backup: after_sql(
@@ -125,6 +133,113 @@ def test_a_wrong_cut_or_hostile_archive_is_refused_with_the_reason(table, backup
     with pytest.raises(RefusedError, match=cause) as refused:
         table.restore(backups, io.BytesIO(spoilt))
     assert (refused.value.code, game.view(), sorted(tmp_path.iterdir())) == ("malformed", before, files)
+
+
+CLUTTER = ["dice/", ".DS_Store", "dice/._a.dice.json", "Thumbs.db", "dice/desktop.ini", "__MACOSX/dice/a"]
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [str, "./{}".format, "My backup (2)/{}".format, lambda name: f"backup/{name}".replace("/", "\\")],
+    ids=["in place", "by tar", "with its folder", "by PowerShell"],
+)
+def test_a_backup_that_was_unzipped_and_zipped_again_is_restored_whole(table, backups, tmp_path, rename):
+    die = teach(tmp_path)
+    game = Sitting(table, GAME, 2)
+    again = repacked(made(backups), dict.fromkeys(CLUTTER, ""), rename=rename)
+    table.archive.delete(game.id)
+    die.unlink()
+    table.restore(backups, io.BytesIO(again))
+    assert ([each.id for each in table.archive.games()], list(die.parent.iterdir())) == ([game.id], [die])
+    assert die.read_bytes() == TAUGHT.read_bytes()
+
+
+def test_a_restore_that_is_killed_at_any_step_is_all_or_nothing(tmp_path, monkeypatch):
+    folder, stills = tmp_path / "data", []
+
+    def with_stills(step):
+        def stepped(*arguments):
+            stills.append(shutil.copytree(folder, tmp_path / f"still-{len(stills)}"))
+            step(*arguments)
+            stills.append(shutil.copytree(folder, tmp_path / f"still-{len(stills)}"))
+
+        return stepped
+
+    with Store(folder) as store:
+        table, backups, die = open_table(store), checked_backups(store), teach(folder)
+        Sitting(table, GAME, 2)
+        (folder / "settings.toml").write_text("# restored")
+        backup = made(backups)
+        die.rename(die.with_name("later.dice.json"))
+        Sitting(table, GAME, 2)
+        (folder / "settings.toml").write_text("# later")
+        (folder / ".mozilla1").mkdir()
+        (folder / ".mozilla1/not ours").touch()
+        with monkeypatch.context() as patch:
+            for step in ("rename", "replace"):
+                patch.setattr(os, step, with_stills(getattr(os, step)))
+            table.restore(backups, io.BytesIO(backup))
+
+    def contents(place):
+        with Store(place) as store:
+            dice = [file.name for file in (place / "dice").iterdir()]
+            return len(store.games()), *dice, (place / "settings.toml").read_text()
+
+    found = set()
+    for still in stills:
+        write_backup(still, tmp_path / f"{still.name}.zip")  # before the next start
+        shutil.unpack_archive(tmp_path / f"{still.name}.zip", tmp_path / f"{still.name}-backup")
+        found.add(contents(still))
+        assert contents(tmp_path / f"{still.name}-backup") == contents(still)
+        assert [path.name for path in still.glob(".*")] == [".mozilla1"]
+    assert found == {(2, "later.dice.json", "# later"), (1, die.name, "# restored")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[wifi]\nname = "Home"\npassword = "s3cret\\" #s3cret" # mine',
+        "[Hotspot]\nPassword='s3cret'",
+        'wifi = {password = "s3cret", name = "Home"}',
+        'wifi."password" = """\ns3cret"""',
+        '[wifi]\n#password = "s3cret"\n# old password: s3cret',
+        "[wifi]\npassword = “s3cret s3cret”",
+        '[wifi]\npasswd = "s3cret"s3cret"',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_backup_holds_no_password_however_it_is_written(backups, tmp_path, text, encoding):
+    camera = 'camera.source = "http://cam/video?user=a&pass=b"\n'
+    (tmp_path / "settings.toml").write_text(camera + text, encoding)
+    with zipfile.ZipFile(io.BytesIO(made(backups))) as archive:
+        saved = archive.read("settings.toml").decode()
+    assert (saved.startswith(camera), "s3cret" in saved, "Home" in saved) == (True, False, "Home" in text)
+
+
+@pytest.mark.parametrize(
+    ("restored", "sound"),
+    [
+        (None, True),
+        ('sound = false\n[WiFi]\nname = "Old"\npassword = ""', False),
+        ('wifi.name = "Old"\nwifi.password = "older"\nsound = false', False),
+        ("sound = a mistake", True),
+    ],
+)
+def test_a_restore_leaves_the_rig_its_networks(table, backups, tmp_path, restored, sound):
+    backup = repacked(made(backups), {"settings.toml": restored})
+    networks = '[wifi]\nname = "Café"\npassword = "a\\"b"\n[hotspot]\nname = "Tent"\npassword = "roll-up!"'
+    (tmp_path / "settings.toml").write_text(networks, "utf-16")
+    table.restore(backups, io.BytesIO(backup))
+    now = load_settings(tmp_path)
+    assert (now.wifi.name, now.wifi.password, now.hotspot.password) == ("Café", 'a"b', "roll-up!")
+    assert (now.sound, password_reminder(tmp_path)) == (sound, None)
+
+
+def test_settings_with_a_password_and_a_mistake_are_kept_beside_the_restored_ones(table, backups, tmp_path):
+    backup = made(backups)
+    (tmp_path / "settings.toml").write_text("[wifi]\npassword = s3cret")
+    table.restore(backups, io.BytesIO(backup))
+    assert (tmp_path / "settings-before-restore.toml").read_text() == "[wifi]\npassword = s3cret"
 
 
 def test_each_evening_has_one_backup_and_five_are_kept(table, store, backups, clock):

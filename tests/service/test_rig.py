@@ -153,7 +153,9 @@ def test_link_and_doctor_work_beside_a_running_service(serve, companion, folder,
     }
     assert verdicts(result).items() >= expected.items()
     assert (result.exit_code, "leave out --host" in result.output) == (1, True)
-    assert "another host key" in companion("doctor", key="wrong").output
+    result = companion("doctor", key="wrong")
+    assert all(words in result.output for words in ("another host key", address, "Not checked"))
+    assert verdicts(result).items() >= {"Devices": "note", "Saved games": "note"}.items()
 
     service.stop(kill=True)
     assert "is not running" in companion("link").output
@@ -192,6 +194,12 @@ def test_the_doctor_tries_each_device_and_says_how_to_mend_it(companion, folder,
     assert {verdicts(result)[name] for name in ("Camera", "Serial box", "Saved games")} == {"problem"}
     assert all(remedy in result.output for remedy in ("ribbon cable", "Check its cable"))
     assert result.exit_code == 1
+
+
+def test_the_doctor_passes_no_address_at_which_nothing_listens(companion, monkeypatch):
+    monkeypatch.setattr("companion.service.network._network_address", lambda: "192.168.1.20")
+    result = companion("doctor")
+    assert (verdicts(result)["Network"], "No companion answers yet" in result.output) == ("note", True)
 
 
 def test_the_doctor_names_a_data_folder_that_cannot_be_one(companion, folder):

@@ -58,3 +58,19 @@ def test_version_1_opens_with_the_same_totals_and_plays_on(tmp_path, kept_as):
     shelf = DiceShelf(tmp_path / "dice")
     assert [bool(shelf.load(name).examples) for name in shelf.names()] == [True]
     assert (load_settings(tmp_path).sound, Codes.load(tmp_path).table_code) == (False, "ABCDEF")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_kept_backup_of_each_version_is_known_by_its_games_and_restored(service, tmp_path, version):
+    """Version 2 has the same seven games, and its settings named the Wi-Fi with a password."""
+    (tmp_path / "backups").mkdir()
+    shutil.copy(
+        VERSION_1.with_name(f"version-{version}") / "backup.zip", tmp_path / "backups/1-automatic.zip"
+    )
+    last = service.backups.last()
+    assert (last.manifest.format, len(last.manifest.games)) == (version, 7)
+    with last.path.open("rb") as backup:
+        service.table.restore(service.backups, backup)
+    assert {game.id for game in service.table.archive.games()} == set(last.manifest.games)
+    settings, shelf = load_settings(tmp_path), DiceShelf(tmp_path / "dice")
+    assert (settings.sound, settings.wifi.password, len(shelf.names())) == (False, "", 1)

@@ -1,9 +1,12 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from companion.store import Codes, Pictures, Store, StoredGame, StoredPlayer, StoreError
+from companion.store.disk import keep_reserve
 
 
 def test_every_commit_is_synced_through_a_write_ahead_log(store):
@@ -70,3 +73,19 @@ def test_a_pictures_name_cannot_leave_its_folder(tmp_path):
     (tmp_path / "pictures").mkdir()
     (tmp_path / "other.jpg").write_bytes(b"private")
     assert Pictures(tmp_path).get("../other") is None
+
+
+def test_on_a_full_disk_the_reserve_is_lent_for_deleting_and_then_taken_back(store, tmp_path, monkeypatch):
+    reserve = tmp_path / "reserve"
+    keep_reserve(tmp_path)
+    assert reserve.stat().st_size == 2_000_000
+    used_for_deleting = 0
+
+    def usage(path):
+        return SimpleNamespace(free=2_000_000 - reserve.stat().st_size - used_for_deleting)
+
+    monkeypatch.setattr(shutil, "disk_usage", usage)
+    with store.making_room():
+        assert usage(tmp_path).free == 2_000_000
+        used_for_deleting = 100_000
+    assert reserve.stat().st_size == 2_000_000 - 100_000 - 256_000

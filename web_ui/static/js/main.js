@@ -9,6 +9,7 @@ import { newId, post, Refusal } from "./api.js";
 import { step, valuesOf } from "./forms.js";
 import { openKeypad } from "./keypad.js";
 import { agrees, ask } from "./messages.js";
+import { shrunk } from "./photo.js";
 
 const SHARED_PHONE = "shared-phone";
 const PICTURE_MS = 45000; // a large photo takes a Pi a while to receive and read
@@ -23,7 +24,8 @@ async function upload(input, file) {
   if (file.size > Number(input.dataset.largest)) {
     throw new Refusal({ message: "That file is too large to send from a phone. Use the command line." });
   }
-  return (await agrees(input)) && postOrOverride(input.dataset.upload, file);
+  const body = input.accept === "image/*" ? await shrunk(file) : file;
+  return (await agrees(input)) && postOrOverride(input.dataset.upload, body);
 }
 
 async function postOrOverride(url, body) {

@@ -1,0 +1,58 @@
+"""The video and the large pictures with which the benchmark and the soak measure memory."""
+
+from pathlib import Path
+from typing import Any
+
+import cv2
+import pillow_heif
+from numpy.typing import NDArray
+from PIL import Image
+
+from vision_models import DemoTray
+
+_CAMERA_SIZE = (1280, 960)
+_12, _48, _200 = (4032, 3024), (8064, 6048), (16320, 12240)
+_TILED = {"format": "HEIF", "tile_size": 512, "quality": 40, "enc_params": {"preset": "ultrafast"}}
+_PNG = {"format": "PNG", "compress_level": 1}
+_WEBP = {"format": "WEBP", "method": 0, "quality": 30}
+_PROGRESSIVE = {"format": "JPEG", "progressive": True}
+# The size and mode of each picture, how it is saved, and whether it is within the limits.
+_PICTURES: dict[str, tuple[tuple[int, int], str, dict[str, Any], bool]] = {
+    "12 MP JPEG": (_12, "RGB", {"format": "JPEG"}, True),
+    "200 MP JPEG": (_200, "RGB", {"format": "JPEG"}, True),
+    "12 MP HEIC": (_12, "RGB", _TILED, True),
+    "200 MP HEIC": (_200, "RGB", _TILED, True),
+    "48 MP AVIF": (_48, "RGB", {"format": "AVIF", "speed": 10}, True),
+    "48 MP WebP": (_48, "RGB", _WEBP, True),
+    "48 MP lossless WebP": (_48, "RGB", _WEBP | {"lossless": True}, True),
+    "36 MP translucent WebP": ((6900, 5200), "RGBA", _WEBP, True),
+    "75 MP progressive JPEG": ((10000, 7500), "RGB", _PROGRESSIVE, True),
+    "8,000 × 8,000 RGBA PNG": ((8000, 8000), "RGBA", _PNG, True),
+    "200 MP progressive JPEG": (_200, "RGB", _PROGRESSIVE, False),
+    "1,000,000 × 16 PNG": ((1_000_000, 16), "RGB", _PNG, False),
+}
+
+
+def tray_video(folder: Path) -> tuple[str, NDArray[Any]]:
+    """The path of two seconds in which three dice are thrown, and a frame of them at rest."""
+    video, tray = f"{folder}/throw.avi", DemoTray(seed=1)
+    writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"MJPG"), DemoTray.FPS, _CAMERA_SIZE)
+    writer.write(cv2.resize(tray.frame(), _CAMERA_SIZE))
+    tray.throw("royal-hunter", ["1", "1", "1"])
+    for _ in range(2 * DemoTray.FPS):
+        writer.write(cv2.resize(tray.frame(), _CAMERA_SIZE))
+    writer.release()
+    return video, tray.frame()
+
+
+def large_pictures(folder: Path) -> dict[str, tuple[Path, bool]]:
+    """Each picture's file, and whether it should be read. All show those dice."""
+    pillow_heif.register_heif_opener()
+    frame, files = cv2.cvtColor(tray_video(folder)[1], cv2.COLOR_BGR2RGB), {}
+    for number, (name, (size, mode, options, is_readable)) in enumerate(_PICTURES.items()):
+        image = Image.fromarray(cv2.resize(frame, size))
+        if mode == "RGBA":
+            image.putalpha(250)
+        image.save(file := folder / f"picture-{number}", **options)
+        files[name] = file, is_readable
+    return files
