@@ -230,7 +230,7 @@ def throws(folder: Path) -> str:
 
 def uploads(folder: Path) -> str:
     """The costliest picture of each kind goes to `companion read`, and to a service that watches a camera."""
-    pictures, lines = large_pictures(folder), []
+    pictures = large_pictures(folder)
     with ServiceProcess(folder / "data", "--camera", tray_video(folder)[0]) as service:
         service.start_game(_GAME, _NAMES)
         service.act("reveal", card="aerie")
@@ -255,20 +255,18 @@ def uploads(folder: Path) -> str:
                 reader.communicate()
             _require(reader.returncode == (not is_readable), f"{name}: `companion read` ended wrongly.")
             verdict = "read" if is_readable else "refused"
-            lines.append(f"{name}: {verdict}; the service {served[0]} MB, `companion read` {read[0]} MB.")
+            click.echo(f"{name}: {verdict}; the service {served[0]} MB, `companion read` {read[0]} MB.")
         padded = pictures["12 MP JPEG"][0].read_bytes().ljust(_LARGEST_UPLOAD, b"\0")
         for senders in _SENDERS:
             with _capped(service.process.pid) as served, ThreadPoolExecutor(senders) as pool:
                 _require(all(pool.map(send, [padded] * senders)), "A sender's photo was not read.")
-            lines.append(
-                f"{senders} senders of {len(padded) // 10**6} MB at once: the service {served[0]} MB."
-            )
-    return "\n".join(lines)
+            click.echo(f"{senders} senders of {len(padded) // 10**6} MB at once: the service {served[0]} MB.")
+    return f"No picture and no number of senders took a process past {_MEMORY_CAP} MB."
 
 
 @contextmanager
 def _capped(process: int) -> Iterator[list[int]]:
-    """Kills a process that passes the cap, as a Pi's kernel would. Gives its peak in MB, once the block ends."""
+    """Kills a process that passes the cap, as a Pi's kernel would. The list ends up with its peak in MB."""
     peak, is_over = [0], threading.Event()
     Path(f"/proc/{process}/clear_refs").write_text("5")  # forgets the peak so far
 

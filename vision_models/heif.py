@@ -39,10 +39,10 @@ def read_layout(file: IO[bytes]) -> Layout:
     properties = _properties(dict(_boxes(meta[b"iprp"])))
     picture, tile = properties[primary], properties[tiles[0]]
     mirror = picture[b"imir"][0] & 1 if b"imir" in picture else None
-    size = struct.unpack_from(">II", picture[b"ispe"], 4)
+    width, height = size = struct.unpack_from(">II", picture[b"ispe"], 4)
     return Layout(
         size,
-        _aperture(picture[b"clap"], *size) if b"clap" in picture else (0, 0, *size),
+        _aperture(picture[b"clap"], width, height) if b"clap" in picture else (0, 0, width, height),
         tiles,
         struct.unpack_from(">II", tile[b"ispe"], 4),
         _pixel_bytes(tile),

@@ -1,6 +1,6 @@
 """Opens each kind of picture file, and works out from its header what decoding it will take.
 
-The figures of bytes per pixel are those that `scripts.soak uploads` holds against the decoders.
+The figures of bytes per pixel are measured. `python -m scripts.soak uploads` tries them at the limits.
 """
 
 import math
@@ -15,6 +15,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from .arrays import Pixels
 from .heif import read_layout
+from .png_bands import PngBands, has_bands
 
 Rows = Callable[[int, int], Image.Image]
 """The band of a decoded picture from one row up to another."""
@@ -26,8 +27,8 @@ _JPEG_SCAN = b"\xff\xda"
 _MOST_JPEG_REDUCTION = 8
 _PILLOW_BYTES = 4  # for each pixel of a picture in colour
 _PILLOW_WEBP_BYTES = 16.5  # it keeps three more copies
-_LOSSY_WEBP_BYTES, _LOSSLESS_WEBP_BYTES, _TRANSLUCENT_WEBP_BYTES = 2.0, 4.3, 6.6  # in FFmpeg
-_FFMPEG_BYTES = 18_000_000  # to load it
+_LOSSY_WEBP_BYTES, _LOSSLESS_WEBP_BYTES, _TRANSLUCENT_WEBP_BYTES = 2.0, 4.1, 6.4  # in FFmpeg
+_SMALL_BYTES = 40_000_000  # a picture that takes less is simply decoded whole, by Pillow
 _DECODER_BYTES = 1.0  # that FFmpeg takes for each pixel of a tile, beside the tile itself
 _STREAM_BYTES = 50_000  # and for each tile of a file
 
@@ -62,25 +63,32 @@ def open_picture(file: IO[bytes], length: int) -> OpenPicture:
         return _heif(file, length)
     image = Image.open(file, formats=_PILLOW_FORMATS)
     pixels = image.width * image.height
-    memory: float = pixels * _PILLOW_BYTES
+    memory: float = pixels * (1 if image.mode in ("1", "L", "P") else _PILLOW_BYTES)
     if image.format == "WEBP":
         return _webp(image, file, head, length)
     if isinstance(image, TiffImageFile):
         memory += _tiff_buffers(image, length)
     elif image.format == "PNG" and not _holds(file, b"IEND"):
         raise EOFError
+    elif image.format == "PNG" and memory > _SMALL_BYTES and has_bands(image):
+        # PNG's own `getexif` would decode the picture, to look behind it.
+        bands = Decoded(image.size, PngBands(image, file), orientation=_turn_of(Image.Image.getexif(image)))
+        return OpenPicture("PNG", image.size, 0, lambda reduction: bands)
     return OpenPicture(image.format or "", image.size, memory, lambda reduction: _loaded(image))
 
 
 def _loaded(image: Image.Image, *, is_reduced: bool = False) -> Decoded:
     image.load()
     return Decoded(
-        image.size, lambda top, bottom: image.crop((0, top, image.width, bottom)), is_reduced, _turn_of(image)
+        image.size,
+        lambda top, bottom: image.crop((0, top, image.width, bottom)),
+        is_reduced,
+        _turn_of(image.getexif()),
     )
 
 
-def _turn_of(image: Image.Image) -> int:
-    turn = image.getexif().get(ExifTags.Base.Orientation)
+def _turn_of(exif: Image.Exif) -> int:
+    turn = exif.get(ExifTags.Base.Orientation)
     return turn if isinstance(turn, int) else 1
 
 
@@ -106,7 +114,7 @@ def _jpeg(file: IO[bytes]) -> OpenPicture:
         image.draft(None, (image.width // halved, image.height // halved))
         return _loaded(image, is_reduced=True)
 
-    return OpenPicture("progressive JPEG" if is_in_scans else "JPEG", image.size, memory * 1.1, decode)
+    return OpenPicture("progressive JPEG" if is_in_scans else "JPEG", image.size, memory, decode)
 
 
 def _heif(file: IO[bytes], length: int) -> OpenPicture:
@@ -114,7 +122,7 @@ def _heif(file: IO[bytes], length: int) -> OpenPicture:
     left, top, right, bottom = layout.shown
     tile = math.prod(layout.tile_size) * (layout.pixel_bytes + _DECODER_BYTES)
     cropped_off = 3 * (math.prod(layout.size) - (right - left) * (bottom - top))
-    memory = tile + cropped_off + len(layout.tiles) * _STREAM_BYTES + 2 * length + _FFMPEG_BYTES
+    memory = tile + cropped_off + len(layout.tiles) * _STREAM_BYTES + 2 * length
 
     def decode(reduction: int) -> Decoded:
         from .tiles import decode_heif
@@ -126,8 +134,8 @@ def _heif(file: IO[bytes], length: int) -> OpenPicture:
 
 def _webp(image: Image.Image, file: IO[bytes], head: bytes, length: int) -> OpenPicture:
     """FFmpeg takes a fraction of Pillow's memory for a large one, but does not read an animation."""
-    size, pixels, orientation = image.size, image.width * image.height, _turn_of(image)
-    if getattr(image, "is_animated", False) or pixels * _PILLOW_WEBP_BYTES < 4 * _FFMPEG_BYTES:
+    size, pixels, orientation = image.size, image.width * image.height, _turn_of(image.getexif())
+    if getattr(image, "is_animated", False) or pixels * _PILLOW_WEBP_BYTES < _SMALL_BYTES:
         return OpenPicture(
             "WebP", size, pixels * _PILLOW_WEBP_BYTES + length, lambda reduction: _loaded(image)
         )
@@ -141,7 +149,7 @@ def _webp(image: Image.Image, file: IO[bytes], head: bytes, length: int) -> Open
 
         return _reduced(decode_webp(file, size, reduction), orientation)
 
-    return OpenPicture("WebP", size, pixels * per_pixel + 2 * length + _FFMPEG_BYTES, decode)
+    return OpenPicture("WebP", size, pixels * per_pixel + 2 * length, decode)
 
 
 def _reduced(pixels: Pixels, orientation: int) -> Decoded:

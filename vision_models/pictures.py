@@ -5,6 +5,7 @@ import math
 import struct
 import threading
 import warnings
+import zlib
 from pathlib import Path
 from typing import IO
 
@@ -16,8 +17,10 @@ from .arrays import Pixels
 from .picture_formats import Decoded, OpenPicture, open_picture
 
 _MOST_BYTES = 100_000_000
-_MOST_PIXELS = 210_000_000  # a phone's "200 megapixels" are 16,384 × 12,288
-_MOST_MEMORY = 260_000_000  # bytes to decode one picture: beside the service, that stays under 450 MB
+_CAMERA_KINDS = ("JPEG", "progressive JPEG", "HEIC", "AVIF")
+_MOST_CAMERA_PIXELS = 210_000_000  # a phone's "200 megapixels" are 16,384 × 12,288
+_MOST_OTHER_PIXELS = 64_000_000
+_MOST_MEMORY = 220_000_000  # bytes to decode one picture: beside the service, that stays under 450 MB
 _SHORTEST_SIDE = 16  # pixels
 _LONGEST_STRIP = 4096  # pixels; a longer picture must be as wide as the next limit says
 _MOST_ELONGATION = 50  # a phone's panorama has about 5. The reader pads a strip, at many times its memory
@@ -46,6 +49,7 @@ _DAMAGE = (
     ArithmeticError,
     TypeError,
     struct.error,
+    zlib.error,
 )
 # Warning filters belong to the whole process, and two large photos at once could exhaust a Pi's memory.
 _one_at_a_time = threading.Lock()
@@ -76,10 +80,11 @@ def _open(file: IO[bytes]) -> OpenPicture:
             f"The picture is more than {_MOST_ELONGATION} times as long as it is wide ({width} × {height})."
             " Use an ordinary photo."
         )
-    if (excess := max(width * height / _MOST_PIXELS, picture.memory / _MOST_MEMORY)) > 1:
+    most = _MOST_CAMERA_PIXELS if picture.kind in _CAMERA_KINDS else _MOST_OTHER_PIXELS
+    if (excess := max(width * height / most, picture.memory / _MOST_MEMORY)) > 1:
         raise PictureError(
-            f"The picture has too many pixels ({width} × {height}): the limit for {picture.kind} files of this sort"
-            f" is about {width * height / excess // 1e6:.0f} megapixels. Use a smaller photo, or an ordinary JPEG."
+            f"The picture has too many pixels ({width} × {height}): the limit for {picture.kind} files of"
+            f" this sort is {round(width * height / excess) // 10**6} megapixels. Use a smaller photo."
         )
     return picture
 

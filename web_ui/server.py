@@ -61,7 +61,7 @@ class _Channel(HTTPChannel):
     uploads: ClassVar[dict[HTTPChannel, int]]  # the bytes that each has been given room for
 
     def readable(self) -> bool:
-        size = sum(map(_upload_size, (self.request, *self.requests)))  # type: ignore[arg-type]
+        size = sum(map(_upload_size, (self.request, *self.requests)))
         given = self.uploads.pop(self, 0)
         has_room = size <= given or size + sum(self.uploads.values()) <= _MOST_UPLOADED
         if given := size if has_room else given:

@@ -38,7 +38,7 @@ def write_obstacle(folder: Path) -> str | None:
 
 
 def keep_reserve(folder: Path) -> None:
-    """Fill the reserve, as far as there is room. It is a file of zeros that holds space for `reserve_lent`."""
+    """Fill the reserve, as far as there is room: a file of zeros that holds space for `reserve_lent`."""
     with suppress(OSError), (folder / RESERVE).open("ab") as file:
         room = shutil.disk_usage(folder).free - _HEADROOM_BYTES
         file.write(bytes(max(0, min(room, _RESERVE_BYTES - file.tell()))))

@@ -9,7 +9,7 @@ from tests.support.monsters import GAME
 from tests.support.service import HOST_KEY
 from tests.support.stream import StreamedTray, jpeg, lay, lettered_cube
 from tests.support.waiting import until
-from tests.vision_models.stage import die, photo
+from tests.vision_models import stage
 
 HUNTER = lettered_cube(" TH   ", (0.2, 0.15, 0.7), (0.9, 0.95, 0.95))
 KINDS = [
@@ -143,7 +143,7 @@ def test_a_large_photo_is_shrunk_and_set_upright_before_it_is_sent(serve, phone)
     await_the_hunters(service)
     ada, file, exif = phone(service), io.BytesIO(), Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
-    upright = Image.fromarray(photo(*(die("3", x, 240) for x in (150, 320, 490)))[..., ::-1])
+    upright = Image.fromarray(stage.photo(*(stage.die("3", x, 240) for x in (150, 320, 490)))[..., ::-1])
     upright.resize((4032, 3024)).transpose(Image.Transpose.ROTATE_90).save(file, "JPEG", exif=exif)
     data = file.getvalue().ljust(45_000_000, b"\0")  # past what the service takes, like a motion photo
     (path := service.folder / "IMG_0002.JPG").write_bytes(data)

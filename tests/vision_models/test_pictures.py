@@ -109,6 +109,20 @@ def test_a_heic_reads_the_same_with_its_layout_after_its_data_as_a_samsung_write
     assert np.array_equal(decode_picture(moved), decode_picture(usual))
 
 
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "LA"])
+def test_a_png_decoded_in_bands_is_the_same_as_one_decoded_whole(clean, mode, monkeypatch):
+    image, exif = pillow(clean).convert(mode), Image.Exif()
+    exif[0x0112] = 6
+    if mode != "RGB":
+        image.putalpha(image.getchannel(0))
+    data = saved(image, "PNG", compress_level=1, exif=exif)
+    whole = decode_picture(data)
+    monkeypatch.setattr("vision_models.picture_formats._SMALL_BYTES", 0)
+    assert np.array_equal(decode_picture(data), whole)
+    with pytest.raises(PictureError, match="damaged"):
+        decode_picture(png_claiming(400, 400))
+
+
 def test_what_is_transparent_does_not_show(clean):
     hidden = pillow(clean)
     hidden.putalpha(0)
@@ -122,7 +136,7 @@ def test_what_is_transparent_does_not_show(clean):
         (b"Dear Ada, about the dice", "not a picture"),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "cut short"),
         (png_claiming(1_000_000, 16), "more than 50 times as long as it is wide"),
-        (jpeg_of_grey(16_384, 12_288, marker=b"\xff\xc2"), "limit for progressive JPEG .* 118 megapixels"),
+        (jpeg_of_grey(16_384, 12_288, marker=b"\xff\xc2"), "limit for progressive JPEG .* 110 megapixels"),
         (jpeg_of_grey(16_384, 16_384), "limit for JPEG .* 210 megapixels"),
         (png_claiming(9000, 9000), "too many pixels"),
         (png_claiming(60_000, 60_000), "too many pixels"),
