@@ -5,13 +5,13 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
-from PIL import Image
+from PIL import Image, ImageFile
 
 _SIGNATURE_BYTES = 8
 _PART_BYTES = 1 << 16
 
 
-def has_bands(image: Image.Image) -> bool:
+def has_bands(image: ImageFile.ImageFile) -> bool:
     """Whether it is of the usual sort: in colour, of 8 bits, and with its rows in order."""
     return (
         image.mode in ("RGB", "RGBA", "LA")

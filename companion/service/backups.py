@@ -73,13 +73,13 @@ class AutoBackup:
         stamp, since = self._stamp(), self._clock() - self._last
         if stamp == self._saved or since < _RENEW_SECONDS or self._store.damage:
             return
-        if not self._store.newest_game() and not self._shelf.names():
-            return
-        self._last = self._clock()
         try:
-            self._backups.keep(self._now())
+            if self._store.newest_game() or self._shelf.names():
+                self._backups.keep(self._now())
+                self._last = self._clock()
             self._saved = stamp
         except StoreError as error:
+            self._last = self._clock()
             _log.warning("No backup was kept. %s", error)
             self._store.look_for_damage()
 

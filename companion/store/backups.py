@@ -162,7 +162,10 @@ def _drafted(
 def _manifest(file: Path) -> Manifest | None:
     """None for a file that is no whole backup."""
     status = file.stat()
-    return _remembered_manifest(file, (status.st_ino, status.st_size, status.st_ctime_ns))
+    try:
+        return _remembered_manifest(file, (status.st_ino, status.st_size, status.st_ctime_ns))
+    except OSError:  # one bad sector must not hide the other backups
+        return None
 
 
 @lru_cache(maxsize=16)
