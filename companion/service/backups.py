@@ -69,15 +69,17 @@ class AutoBackup:
         self._stopping.set()
 
     def back_up_if_due(self) -> None:
-        """While there is damage, no backup is made, so that the good ones are not pushed out."""
+        """None is made while there is damage, nor of a rig that has neither a game nor a taught die."""
         stamp, since = self._stamp(), self._clock() - self._last
         if stamp == self._saved or since < _RENEW_SECONDS or self._store.damage:
             return
-        self._last = self._clock()
         try:
-            self._backups.keep(self._now())
+            if self._store.newest_game() or self._shelf.names():
+                self._backups.keep(self._now())
+                self._last = self._clock()
             self._saved = stamp
         except StoreError as error:
+            self._last = self._clock()
             _log.warning("No backup was kept. %s", error)
             self._store.look_for_damage()
 

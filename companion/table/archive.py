@@ -65,7 +65,7 @@ class Archive(StoredGames):
             for key in (switches_key(game_id), sealed_key(game_id)):
                 self._store.set_setting(key, None)
 
-        with self._changing():
+        with self._changing(), self._store.making_room():
             pictures = self._store.pictures(self.game(game_id).id)
             self._put_away(game_id, erase)
         for picture in pictures:

@@ -11,6 +11,7 @@ import { step, valuesOf } from "./forms.js";
 import { openKeypad } from "./keypad.js";
 import "./mend.js";
 import { agrees, ask } from "./messages.js";
+import { shrunk } from "./photo.js";
 import { reading } from "./taps.js";
 
 const SHARED_PHONE = "shared-phone";
@@ -30,7 +31,8 @@ async function upload(input, file) {
   if (file.size > Number(input.dataset.largest)) {
     throw new Refusal({ message: "That file is too large to send from a phone. Use the command line." });
   }
-  return (await agrees(input)) && postOrOverride(input.dataset.upload, file);
+  const body = input.accept === "image/*" ? await shrunk(file) : file;
+  return (await agrees(input)) && postOrOverride(input.dataset.upload, body);
 }
 
 async function postOrOverride(url, body) {
