@@ -13,6 +13,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -40,18 +41,18 @@ class Score:
         return f"{counts}; 95% within {self.slow:.2f} s"
 
 
+def taught_from(folder: Path) -> DiceSet:
+    """The die that a folder of `FACE/*.jpg` teaches."""
+    teacher, photos = Reader(), sorted(folder.glob("*/*.jpg"))
+    examples = (teacher.examples(load_picture(photo)[0], photo.parent.name) for photo in photos)
+    return DiceSet(folder.name, tuple(chain.from_iterable(examples)))
+
+
 def reader_for_film(film: Path) -> Reader:
     """The reader that a game gets once the film's dice have been taught."""
-    teacher, dice = Reader(), []
+    dice = []
     for die in sorted(film.glob("teach/*")):
-        photos = sorted(die.glob("*/*.jpg"))
-        examples = [
-            each for photo in photos for each in teacher.examples(load_picture(photo)[0], photo.parent.name)
-        ]
-        dice += [
-            DiceSet(die.name, tuple(examples)),
-            *([printed_dice(die.name)] if die.name in PRINTED_DICE else []),
-        ]
+        dice += [taught_from(die), *([printed_dice(die.name)] if die.name in PRINTED_DICE else [])]
     return Reader(dice, pips=not dice)
 
 

@@ -29,7 +29,7 @@ _CLEAR_SCORE = 0.75  # the less the finder says below this, the surer the identi
 _FINDER_SAY = 0.7  # how much of a spot's weight rests on the finder's score
 _RECOGNISED = 0.5  # added to the weight of a spot that bears the very print of a known face
 # The identifier's chance of one number of pips.
-_LIKELY_PIPS, _SURE_PIPS = 0.55, 0.95
+_POSSIBLE_PIPS, _SURE_PIPS = 0.4, 0.95
 _SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
 # Dice in one picture differ in size by less than this factor. Anything beyond it is something else.
 _SIZE_SPREAD = 1.9
@@ -52,6 +52,13 @@ def _is_settled(spot: Spot, plain: Sequence[Detection]) -> bool:
     within = [die for die in plain if spot.overlaps(die.spot)]
     is_same_size = any(spot.edge < die.spot.edge * _SAME_SIZE for die in within)
     return is_same_size or sum(die.pips[0] > 1 for die in within) > 1
+
+
+def _needed_after_rolling(detection: Detection) -> float:
+    """Little but a die rolls and shows several pips. The gleam on a marble passes for one."""
+    if not detection.like_pips:
+        return _ROLLED_DIE
+    return _LIKELY_DIE if detection.pips[0] > 1 else _CERTAIN_DIE
 
 
 def seen_die(detection: Detection, die: str, face: str, sure: bool, confidence: float) -> SeenDie:
@@ -143,14 +150,14 @@ class Detector:
     ) -> SeenDie:
         """`has_come` says that it rolled to its place, as no card, domino or tray corner does."""
         die, face, confidence = PIPS, str(detection.pips[0]), detection.pips[1]
-        if self._pips and _LIKELY_PIPS < confidence < _SURE_PIPS and detection.pips[0] == 1:
+        if self._pips and _POSSIBLE_PIPS < confidence < _SURE_PIPS and detection.pips[0] == 1:
             # Only a one has so little ink that the six behind it can outweigh it.
             count, chance = bold_marks_only(detection).pips
             confidence = chance if count == 1 else confidence
         sure = self._pips and confidence >= _SURE_PIPS
         needed = np.interp(detection.spot.score, (_PEER_SCORE, _CLEAR_SCORE), (_BEYOND_DOUBT, _CERTAIN_DIE))
         certain = bool(detection.die_chance >= needed)
-        certain = certain or (has_come and detection.die_chance >= _ROLLED_DIE)
+        certain = certain or (has_come and detection.die_chance >= _needed_after_rolling(detection))
         match = self._match(detection)
         if match and (match.margin >= 0 or not self._pips or not detection.like_pips or match.like_pips):
             could_be_pips = sure and not match.like_pips

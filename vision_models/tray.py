@@ -197,7 +197,8 @@ class Tray:
         spot = vanished.spot
         is_old = any(spot.distance(die.spot) < SAME_PLACE for die in self._known if die.bare_at is None)
         is_hidden = self.motion.share(self.motion.hand, spot, 1) > _SHADED
-        return vanished.is_loose and spot.score > FAIR_SCORE and not is_old and not is_hidden
+        least = FAIR_SCORE if vanished.in_the_open else CLEAR_SCORE  # or a shaken fingertip would do
+        return vanished.is_loose and spot.score > least and not is_old and not is_hidden
 
     def _check_uncovered(self) -> None:
         """Two faces can pass for one picture, so the identifier checks a die that was out of sight."""

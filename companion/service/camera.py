@@ -64,6 +64,7 @@ class CameraWorker:
         self._opener = opener
         self._readers = ReaderCache(shelf)
         self._practice = Practice()
+        self._tossed_in: str | None = None  # the game whose dice lie in the demo's tray
         self._tracker: Tracker | None = None
         self._frame: NDArray[Any] | None = None
         self._has_worked = False
@@ -123,13 +124,15 @@ class CameraWorker:
         """Throw these in the demo's tray. Ordinary dice stand in for a die that has no art."""
         if not isinstance(self._source, DemoTray):
             return
+        game, self._tossed_in = self._tossed_in, self._table.state.game_id
+        is_same_game = game == self._tossed_in
         if die in PRINTED_DICE:
-            self._source.throw(die, faces, leave_others=True)
+            self._source.throw(die, faces, leave_others=is_same_game)
         else:
             kind = self._table.state.as_owned(GAMES.dice[die])
             pips = [str(kind.sides.index(face) + 1) for face in faces if face in kind.sides]
             if pips:
-                self._source.throw(PIPS, pips, dark=kind.dark, leave_others=True)
+                self._source.throw(PIPS, pips, dark=kind.dark, leave_others=is_same_game)
 
     def practise(self, die: str | None, *, afresh: bool = False) -> Sequence[Trial]:
         """Keep throws from the game for a few seconds more, and give the dice thrown since `afresh`."""

@@ -44,7 +44,7 @@ def test_two_phones_follow_a_game_and_score_the_rulebooks_38(serve, phone):
     tap_numbers(ada, "Ada", REST, [2, 3, 3, 1])
     assert ada.taps == 13 + 5  # typing and erasing the 24 took five
 
-    choose(ben, "Pick Some Pockets", "Ben: Tricks learned")
+    choose(ben, "Ben", "Who learned Pick Some Pockets?")
     tap_numbers(ben, "Ben", SIZES, [0, 0, 0, 0, 2])
     choose(ben, "Large", "Ben: Ticketless")
     ben.tap("Ben: Tickets")
@@ -74,7 +74,7 @@ def test_the_solo_player_just_scores_it_and_gets_a_rank(serve, phone):
     solo.tap("Just score it")
     unfold(solo, "Did anybody learn a trick?")
     choose(solo, "Find a Mark", "Tricks in play")
-    choose(solo, "Find a Mark", "Ada: Tricks learned")
+    choose(solo, "Ada", "Who learned Find a Mark?")
     tap_numbers(solo, "Ada", [*SIZES, "Two or more tickets", *REST[:3]], [3, 2, 2, 2, 1, 4, 2, 3, 1])
     reveal(solo, ["Barkers", "Tricks", "Bigtop", "Full sets", "Two tickets", "Mallets", "Short sizes"])
     solo.sees("Honored Ada wins with 8 points")  # 3 + 1 + 2 + 1 + 4 − 1 − 2

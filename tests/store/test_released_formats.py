@@ -1,7 +1,9 @@
 """What was stored in each released format opens whole. The fixtures are never made again."""
 
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,19 +11,23 @@ import pytest
 from companion.records import as_csv, cabinet
 from companion.service.backups import checked_backups
 from companion.service.settings import load_settings
-from companion.store import Codes, Pictures, Store
+from companion.store import Codes, Pictures, Store, copy_of
 from companion.table import Actor, Table
-from tests.support.playing import SCRIPT
+from tests.support.playing import SCRIPT, Sitting
 from vision_models import DiceShelf
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures/version-1"
 
 
+def unzip(backup, folder):
+    with zipfile.ZipFile(backup) as archive:
+        archive.extractall(folder)
+
+
 @pytest.mark.parametrize("kept_as", ["a data folder", "a backup"])
 def test_version_1_opens_with_the_same_totals_and_plays_on(tmp_path, kept_as):
     if kept_as == "a data folder":
-        with zipfile.ZipFile(VERSION_1 / "backup.zip") as archive:
-            archive.extractall(tmp_path)
+        unzip(VERSION_1 / "backup.zip", tmp_path)
     shutil.copy(VERSION_1 / "codes.json", tmp_path)
     with Store(tmp_path) as store, (VERSION_1 / "backup.zip").open("rb") as backup:
         table = Table(store, Pictures(tmp_path))
@@ -60,15 +66,37 @@ def test_version_1_opens_with_the_same_totals_and_plays_on(tmp_path, kept_as):
     assert (load_settings(tmp_path).sound, Codes.load(tmp_path).table_code) == (False, "ABCDEF")
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_kept_backup_of_each_version_is_known_by_its_games_and_restored(service, tmp_path, version):
-    """Version 2 has the same seven games, and its settings named the Wi-Fi with a password."""
+def test_version_2_keeps_a_forgotten_move_in_its_place_and_what_a_player_said(tmp_path):
+    unzip(VERSION_1.with_name("version-2") / "backup.zip", tmp_path)
+    with Store(tmp_path) as store:
+        table = Table(store, Pictures(tmp_path))
+        souls, monsters = (table.view(game.id, SCRIPT) for game in table.archive.games()[:2])
+    assert (souls.table.ring[0].count, souls.recent[-1].before) == (2 - 1, 8)
+    # Ben said "3 crowns or more" to a fine of 3, which a correction has made 9.
+    assert ([question.seat for question in monsters.questions], monsters.table.seats[1].loans) == ([1], 0)
+
+
+def test_a_junior_game_from_version_1_is_marked_as_one(tmp_path):
+    with Store(tmp_path) as store:
+        game = Sitting(Table(store, Pictures(tmp_path)), "carnival-connect", 2, mode="junior-8")
+    with closing(sqlite3.connect(tmp_path / "companion.db")) as database:
+        database.executescript(
+            "UPDATE games SET digest = json_remove(digest, '$.options'); PRAGMA user_version = 1"
+        )
+    with copy_of(tmp_path) as copy, Store(tmp_path) as store:
+        for each in (copy, store):
+            assert Table(each, Pictures(tmp_path)).view(game.id, SCRIPT).variant == "Junior from 8"
+
+
+@pytest.mark.parametrize(("version", "games"), [(1, 7), (2, 9)])
+def test_a_kept_backup_of_each_version_is_known_by_its_games_and_restored(service, tmp_path, version, games):
+    """Version 2 has two more games, and its settings named the Wi-Fi with a password."""
     (tmp_path / "backups").mkdir()
     shutil.copy(
         VERSION_1.with_name(f"version-{version}") / "backup.zip", tmp_path / "backups/1-automatic.zip"
     )
     last = service.backups.last()
-    assert (last.manifest.format, len(last.manifest.games)) == (version, 7)
+    assert (last.manifest.format, len(last.manifest.games)) == (version, games)
     with last.path.open("rb") as backup:
         service.table.restore(service.backups, backup)
     assert {game.id for game in service.table.archive.games()} == set(last.manifest.games)

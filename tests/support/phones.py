@@ -75,7 +75,8 @@ class Phone:
         `SCREENSHOTS` names a folder for the page's picture.
         """
         if folder := os.environ.get("SCREENSHOTS"):
-            self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+            is_whole = not self.page.locator("dialog[open]").count()
+            self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=is_whole)
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
         assert self.page.evaluate(_TOO_SMALL) == [], name
         if not self.page.evaluate("'axe' in window"):

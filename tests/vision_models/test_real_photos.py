@@ -7,8 +7,9 @@ import pytest
 
 from firmware_bridge import open_camera
 from scripts.poker_variants import make_variants
+from scripts.score_films import taught_from
 from tests.vision_models.stage import faces, full_reader, photo_set, pip_reader
-from vision_models import DiceSet, Reader, Tracker, load_picture
+from vision_models import Reader, Tracker, load_picture
 
 
 def table(file):
@@ -17,9 +18,8 @@ def table(file):
 
 
 def reader_of(folder):
-    lessons = sorted(folder.glob("teach/*/*.jpg"))
-    examples = [e for file in lessons for e in pip_reader().examples(load_picture(file)[0], file.parent.name)]
-    return Reader([DiceSet("taught", tuple(examples))], pips=False) if lessons else pip_reader()
+    lessons = folder / "teach"
+    return Reader([taught_from(lessons)], pips=False) if lessons.exists() else pip_reader()
 
 
 def tally(folder):

@@ -33,7 +33,7 @@ def _question(state: State, number: int, seat: int, check: Reckoning) -> Questio
         Sentence(f"{who(seat)} faces a fine of {check.fine} from season {number}. What did they hold then?"),
         [
             Suggestion("Settle the fine", held, ("staff_hunters", "tokens", "crowns")),
-            Suggestion("It is paid, and the loans are right", FineSettled(seat=seat, season=number)),
+            Suggestion("It is paid already", FineSettled(seat=seat, season=number)),
         ],
         is_in_prompt=(state.number, state.phase) == (number, Phase.DANGER),
     )

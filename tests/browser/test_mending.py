@@ -1,0 +1,145 @@
+"""Putting things right from the pages."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support import monsters, souls
+from tests.support.service import HOST_KEY
+from tests.support.sheets import shared_screen
+
+
+def play_season(service, card, *, total=6, danger=(), crowns=None, winner=None):
+    """Gives the entry of its roll."""
+    service.act("reveal", card=card)
+    service.act("last-call")
+    for seat, symbols in enumerate(danger):
+        service.act("danger", seat=seat, symbols=symbols)
+    roll = service.act("roll", total=total)["revision"]
+    if crowns is not None:
+        service.act("holdings", seat=1, crowns=crowns)
+    service.act("end-check")
+    service.act("trophy", winner=winner)
+    service.act("end-season")
+    return roll
+
+
+def pencil(phone, entry):
+    phone.page.locator(f"#entry-{entry} [data-entry]").click()
+
+
+def pick(phone, group, name):
+    phone.page.locator("#mend").get_by_role("group", name=group).get_by_label(name, exact=True).click()
+
+
+def loans(phone, name):
+    return phone.page.locator("#board tr", has_text=name).locator(".loans")
+
+
+def test_a_total_is_corrected_the_fine_is_asked_again_and_a_counter_is_tapped(serve, phone):
+    service = serve()
+    service.start_game(monsters.GAME, ["Ada", "Ben"])
+    roll = play_season(service, "aerie", total=3, danger=[0, 4], crowns=3)
+    ben, screen = phone(service, size=(320, 640)), shared_screen(phone, service)
+    ben.take_seat("Ben")
+    pencil(ben, roll)
+    ben.sees("3 Royal Hunters", "#mend")
+    ben.looks_right("mend-total")
+    pick(ben, "Total", "1")
+    ben.sees("Ben faces a fine of 9 from season 1", "#question")
+    ben.looks_right("mend-confirm")
+    ben.tap("Correct it")
+    for name, each in {"phone": ben, "screen": screen}.items():
+        each.sees("What did they hold then?")
+        each.looks_right(f"open-question-{name}")
+    ben.page.get_by_role("group", name="Crowns").locator("[data-step='0']").click()
+    ben.keys(3, "save")
+    ben.tap("Settle the fine")
+    expect(ben.page.locator(".open-question")).to_have_count(0)
+    expect(loans(ben, "Ben")).to_have_text(str((9 - 3) // 3))
+
+    loans(ben, "Ben").click()
+    ben.page.locator("#mend").get_by_label(re.compile("one more$")).click()
+    ben.looks_right("mend-counter")
+    ben.tap("Save")
+    expect(loans(ben, "Ben")).to_have_text("3")
+    assert service.view()["table"]["season"] == 2
+
+
+def test_a_forgotten_challenge_is_added_to_an_earlier_turn_in_at_most_four_taps(serve, phone):
+    service = serve()
+    service.start_game(souls.GAME, ["Ada", "Ben"])
+    service.act("skip-rolls")
+    faces = ["luck", "luck", "time", "might", "might", "time", "luck"]
+    entries = [service.act("roll", faces=[face])["revision"] for face in faces]
+    ada = phone(service)
+    pencil(ada, entries[3])
+    ada.sees("Forgot something here?", "#mend")
+    ada.looks_right("mend-forgotten")
+    ada.tap("Ben: remove a werewolf")
+    ada.sees("Werewolves: 2 → 1", "#question")
+    ada.tap("Add it")
+    ada.sees("Added to an earlier turn")
+    assert (service.view()["table"]["ring"][0]["count"], service.view()["table"]["hour"]) == (1, 2)
+    assert ada.taps <= 4
+
+
+def test_an_old_game_is_mended_with_no_page_load_and_asks_before_it_leaves_the_records(serve, phone):
+    service = serve()
+    old = service.start_game(monsters.GAME, ["Ada", "Ben"])["id"]
+    for card in monsters.CARDS[:4]:
+        play_season(service, card)
+    service.act("sheet", seat=0, menagerie=10)
+    sheet = service.act("sheet", seat=1, menagerie=20)["revision"]
+    service.act("finish", override=True)
+    service.start_game(monsters.GAME, ["Cleo", "Dan"])
+    ada = phone(service)
+    ada.page.goto(f"/games/{old}")
+    ada.page.evaluate("window.isSamePage = true")
+    pencil(ada, sheet)
+    ada.page.locator("#mend [data-step='0']").first.click()
+    ada.keys(5, "save")
+    ada.looks_right("mend-sheet")
+    ada.tap("Correct it")
+    ada.page.locator("#question-yes").click()
+    ada.sees("Ada wins")
+    ada.page.locator(f"#entry-{sheet + 1} [data-act]").click()
+    ada.sees("out of the records", "#question")
+    ada.tap("Cancel")
+    assert ada.page.evaluate("window.isSamePage")
+    assert [each["score"] for each in service.get(f"/api/games/{old}")["standings"]] == [10, 5]
+
+
+def test_a_hidden_tally_is_marked_for_others_and_added_to_by_its_owner(serve, phone):
+    service = serve()
+    service.start_game(monsters.GAME, ["Ada", "Ben"])
+    ada, ben = phone(service), phone(service)
+    ada.take_seat("Ada")
+    ben.take_seat("Ben")
+    for card in monsters.CARDS[:4]:
+        play_season(service, card)
+    for points, total in [(37, "37"), (6, "43")]:
+        ben.page.locator("#sheet-1").click()
+        ben.keys(points, "save")
+        ben.sees(f"menagerie {total}")
+
+    ada.page.locator("#sheet-1").click()
+    ada.sees("Entered already, and hidden", "#keypad")
+    ada.looks_right("hidden-tally")
+    ada.keys(4, "save")
+    ada.sees("Ben has a hidden tally of the menagerie", "#question")
+    ada.page.locator("#question").get_by_role("button", name="Cancel").click()
+    assert service.act("finish", override=True)["standings"][0] == {"seat": 1, "place": 1, "score": 43}
+
+
+def test_a_long_confirmation_opens_at_its_question(serve, phone):
+    service = serve()
+    game = service.start_game(monsters.GAME, ["Ada", "Ben"])["id"]
+    for card in monsters.CARDS[:4]:
+        play_season(service, card)
+    host = phone(service, code=HOST_KEY, size=(320, 640))
+    host.page.goto(f"/games/{game}/timeline")
+    host.page.locator("#entry-2 [data-act]").click()
+    host.sees("These entries would go too", "#question")
+    expect(host.page.locator("#question-text")).to_be_in_viewport(ratio=1)
+    host.looks_right("long-question")
