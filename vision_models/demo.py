@@ -28,14 +28,16 @@ _HIT = 0.55  # the share of the roll after which a die hits a lying one
 _SLIDE, _TOPPLE = 0.6 * EDGE, 1.1 * EDGE  # how far that one goes
 _MOST_WAITING = 8
 
+_Kind = tuple[str, bool]  # the name of the dice, and whether they are dark
+
 
 @dataclass(frozen=True)
 class _Order:
     """A throw that has been asked for."""
 
-    kind: tuple[str, bool]  # the name of the dice, and whether they are dark
+    kind: _Kind
     sides: list[tuple[Cube, int]]
-    keep: int
+    keep: int | tuple[str, ...]
     leave_others: bool
     knock: Literal["slide", "topple"] | None
 
@@ -81,6 +83,13 @@ def _knocked(before: DrawnDie, after: DrawnDie, progress: float) -> DrawnDie:
     )
 
 
+def _kept(lying: list[tuple[_Kind, DrawnDie]], keep: int | tuple[str, ...]) -> list[tuple[_Kind, DrawnDie]]:
+    if isinstance(keep, int):
+        return lying[:keep]
+    showing = {face: [each for each in lying if str(each[1].side + 1) == face] for face in keep}
+    return [each for face, dice in showing.items() for each in dice[: keep.count(face)]]
+
+
 class DemoTray:
     """Draws throws, frame by frame. Any thread may call any method."""
 
@@ -90,7 +99,7 @@ class DemoTray:
         self._random = random.Random(seed)
         self._lock = threading.Lock()
         self._picture = _picture(())
-        self._lying: list[tuple[tuple[str, bool], DrawnDie]] = []  # each with its kind, oldest first
+        self._lying: list[tuple[_Kind, DrawnDie]] = []  # each with its kind, oldest first
         self._playing: Iterator[Pixels] = iter(())
         self._waiting: deque[_Order] = deque(maxlen=_MOST_WAITING)
 
@@ -100,14 +109,15 @@ class DemoTray:
         faces: Sequence[str],
         *,
         dark: bool = False,
-        keep: int = 0,
+        keep: int | tuple[str, ...] = 0,
         leave_others: bool = False,
         knock: Literal["slide", "topple"] | None = None,
     ) -> None:
         """Gather the dice in the tray and throw one for each face, after any throw that is still rolling.
 
         `die` is "pips" or one of the printed dice. `dark` chooses black pip dice. The hand leaves the `keep`
-        oldest dice of this kind lying, and with `leave_others` those of other kinds, as far as there is room.
+        oldest dice of this kind lying, or the pip dice with those faces, and with `leave_others` those of other
+        kinds, as far as there is room.
         With `knock`, a thrown die hits one of those, which slides or topples on to another face.
         """
         if not 0 < len(faces) <= len(_COLUMNS) * len(_ROWS):
@@ -129,7 +139,7 @@ class DemoTray:
 
     def _frames(self, order: _Order) -> Iterator[Pixels]:
         chance, lay = self._random, self._lying
-        staying = [each for each in lay if each[0] == order.kind][: order.keep]
+        staying = _kept([each for each in lay if each[0] == order.kind], order.keep)
         staying += [each for each in lay if each[0] != order.kind and order.leave_others]
         before = [die for _, die in staying]
         after, hit = self._knock(before, order.knock)

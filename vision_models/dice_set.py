@@ -28,6 +28,7 @@ class DiceSet:
     examples: tuple[Example, ...]  # oldest first
     sides: tuple[str, ...] = ()  # the six sides as the owner gave them, if they did
     printed: bool = False  # drawn from our own art, not taught
+    title: str = ""  # as the owner gave it, if they did
 
     @property
     def faces(self) -> tuple[str, ...]:

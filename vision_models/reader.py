@@ -68,6 +68,10 @@ class Reader:
         patch = decode_picture(example.picture)
         return self.detector.decide(describe(patch), (), patch)
 
+    def shows_pips(self, example: Example) -> bool:
+        """Whether a face has pips, however hard to count, and not a logo or another sign."""
+        return describe(decode_picture(example.picture)).like_pips
+
     def confusions(self, name: str) -> list[tuple[str, str]]:
         """The pairs of faces of one set that are too alike to be told apart for sure."""
         return self.detector.gallery.confusions(name)

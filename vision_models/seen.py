@@ -35,3 +35,4 @@ class Throw:
     picture: bytes = field(repr=False)  # a small JPEG
     lying: tuple[SeenDie, ...] = ()  # the other dice in the tray, as they now lie
     knocked: tuple[SeenDie, ...] = ()  # those of `lying` that the throw turned over
+    gathered: tuple[SeenDie, ...] = ()  # the thrown dice as they lay before, if it is known which they were

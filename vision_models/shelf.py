@@ -2,9 +2,11 @@
 
 import base64
 import hashlib
+import json
 import os
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pydantic
@@ -32,6 +34,7 @@ class _StoredExample(pydantic.BaseModel):
 
 
 class _Stored(_Header):
+    title: str = ""
     sides: list[str]
     examples: list[_StoredExample]
 
@@ -64,45 +67,59 @@ class DiceShelf:
 
     def load(self, name: str) -> DiceSet:
         file = self._file(name)
-        again = "Teach these dice again, or restore the file from a backup."
         try:
-            data = file.read_bytes()
-            if _Header.model_validate_json(data).version > _VERSION:
-                raise DiceError(
-                    f"The dice “{name}” were taught by a newer Carnival Companion. Update this one."
-                )
-            stored = _Stored.model_validate_json(data)
-            examples = [
-                Example(e.id, e.face, base64.b64decode(e.picture, validate=True)) for e in stored.examples
-            ]
-            for example in examples:
-                decode_picture(example.picture)
+            return replace(self.decode(file.read_bytes()), name=name)
         except FileNotFoundError:
             known = ", ".join(self.names()) or "none"
             raise DiceError(f"No dice called “{name}” have been taught (taught so far: {known}).") from None
         except OSError as error:
             raise DiceError(f"{file} cannot be read: {error.strerror}.") from None
-        except (ValueError, PictureError):
+        except ValueError:
+            again = "Teach these dice again, or restore the file from a backup."
             raise DiceError(f"The file of the dice “{name}” is damaged ({file}). {again}") from None
-        return DiceSet(name, tuple(examples), tuple(stored.sides))
 
     def save(self, dice_set: DiceSet) -> None:
         """Replace the file in one step, so that a power cut leaves the old dice or the new."""
-        examples = [
-            _StoredExample(
-                id=example.id, face=example.face, picture=base64.b64encode(example.picture).decode()
-            )
-            for example in _trimmed(dice_set.examples)
-        ]
         try:
-            stored = _Stored(
-                version=_VERSION, name=dice_set.name, sides=list(dice_set.sides), examples=examples
-            )
-            self._write(self._file(dice_set.name), stored.model_dump_json(indent=1).encode())
+            self._write(self._file(dice_set.name), self.encode(dice_set))
         except ValueError:
             raise DiceError("The name of the dice or of a face is not valid text.") from None
         except OSError as error:
             raise DiceError(f"The dice cannot be saved in {self._folder}: {error.strerror}.") from None
+
+    @staticmethod
+    def encode(dice_set: DiceSet) -> bytes:
+        examples = [
+            _StoredExample(id=each.id, face=each.face, picture=base64.b64encode(each.picture).decode())
+            for each in _trimmed(dice_set.examples)
+        ]
+        stored = _Stored(
+            version=_VERSION,
+            name=dice_set.name,
+            title=dice_set.title,
+            sides=list(dice_set.sides),
+            examples=examples,
+        )
+        return stored.model_dump_json(indent=1, exclude_defaults=True).encode()
+
+    @staticmethod
+    def decode(data: bytes) -> DiceSet:
+        """Raises `ValueError` for what is no whole file of dice, and `DiceError` for one of a newer version."""
+        try:
+            content = json.loads(data)
+            if (header := _Header.model_validate(content)).version > _VERSION:
+                raise DiceError(
+                    f"The dice “{header.name}” were taught by a newer Carnival Companion. Update this one."
+                )
+            stored = _Stored.model_validate(content)
+            examples = [
+                Example(e.id, e.face, base64.b64decode(e.picture, validate=True)) for e in stored.examples
+            ]
+            for example in examples:
+                decode_picture(example.picture)
+        except (PictureError, RecursionError) as error:
+            raise ValueError(error) from error
+        return DiceSet(stored.name, tuple(examples), tuple(stored.sides), title=stored.title)
 
     def delete(self, name: str) -> None:
         """Forget these dice, if they were ever taught."""

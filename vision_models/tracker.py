@@ -1,5 +1,7 @@
 """Turns frames into throws. A throw is the explained difference between two states of the tray."""
 
+from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeAlias
@@ -21,6 +23,7 @@ _HAND_SECONDS = 1.0  # for the thrower's hand to uncover the floor
 _HELD_SECONDS = (
     3.0  # a die that stayed this long at a hand before it was clear of it may never have been thrown
 )
+_RESTS_KEPT = 32
 _SMALLEST_AREA = 32  # pixels either way
 _PICTURE_SIDE = 480  # pixels
 _PICTURE_MARGIN = 1.0  # die edges around the thrown dice
@@ -58,6 +61,8 @@ class Tracker:
         self._window = (0, 0, 0, 0)
         self._tray: Tray | None = None
         self._time = 0.0
+        self._rests: deque[float] = deque(maxlen=_RESTS_KEPT)  # when the tray came to rest with no hand in it
+        self._is_at_rest = False
 
     def feed(self, frame: Pixels, time: float) -> Throw | None:
         """Take the next frame, shot `time` seconds after any fixed moment."""
@@ -65,6 +70,7 @@ class Tracker:
         view = frame[top:bottom, left:right]
         if self._tray is None or window != self._window or time < self._time:
             self._tray, self._window = Tray(view, time, self.reader.detector), window
+            self._rests.clear()
         tray, self._time = self._tray, time
         tray.read_with(self.reader.detector)
         tray.motion.advance(view, time)
@@ -73,6 +79,9 @@ class Tracker:
             self.dice = ()
             return None
         tray.update(view, time)
+        was_at_rest, self._is_at_rest = self._is_at_rest, tray.hand_since is None and not self.moving
+        if self._is_at_rest and not was_at_rest:
+            self._rests.append(time)
         throw = self._throw(tray, frame) if tray.arrived and not self._must_wait(tray) else None
         self.dice = self._seen(tray.lying)
         return throw
@@ -118,6 +127,8 @@ class Tracker:
         """Explain the dice that have arrived, and report those that were thrown, if any were."""
         is_cut_short = tray.something_rolls or tray.has_dice_at_hand
         story = explain(tray.left, tray.arrived, tray.rolling, alone=not tray.lying)
+        taken = [die for die in tray.left if die not in story.moved.values()]
+        gathered = self._seen(self._last_taken(taken, len(story.thrown) + len(story.lost)))
         tray.accept(story.moved, len(story.thrown) + len(story.lost))
         if not (story.thrown or story.lost):
             return None
@@ -128,7 +139,16 @@ class Tracker:
             SeenDie(die.die, die.face, False, 0, die.box, die.dark) for die in self._seen(story.lost)
         )
         lying = self._seen(die for die in tray.lying if die not in story.thrown)
-        return Throw(self._time, dice + lost, _close_up(frame, dice + turned or lying or lost), lying, turned)
+        picture = _close_up(frame, dice + turned or lying or lost)
+        return Throw(self._time, dice + lost, picture, lying, turned, gathered)
+
+    def _last_taken(self, taken: list[Track], count: int) -> list[Track]:
+        """The `count` dice that a hand took last. None, if it took others too without leaving in between."""
+        visits = {die: bisect_right(self._rests, die.seen_at) for die in taken}
+        for first in sorted(set(visits.values()), reverse=True):
+            if len(dice := [die for die in taken if visits[die] >= first]) == count:
+                return dice
+        return taken if len(set(visits.values())) == 1 and len(taken) < count else []
 
     def _seen(self, dice: Iterable[Track], doubtful: Iterable[Track] = ()) -> tuple[SeenDie, ...]:
         """From left to right, in the frame's pixels."""

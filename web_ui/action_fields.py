@@ -14,7 +14,7 @@ _Schema = Mapping[str, Any]
 _Path = tuple[str | int, ...]
 
 _MOST_CHOICES = 12  # numbers that each get a button
-_UNASKED = ("type", "override")
+_UNASKED = ("type", "override", "kinds")
 _LABELS = {"seat": "Player", "to": "To the player"}
 
 
@@ -85,7 +85,13 @@ class _Form:
             word for kind in kinds for word in kind.get("enum", [kind["const"]] if "const" in kind else [])
         ]
         kind = kinds[0]
-        if isinstance(value, list):
+        if isinstance(value, dict):
+            for name, item in value.items():
+                yield from self.fields(kind["additionalProperties"], (*path, name), name, item)
+        elif isinstance(value, list) and kind.get("x-by-seat"):
+            for seat, item in ((seat, item) for seat, item in enumerate(value) if item is not None):
+                yield from self.fields(kind["items"], (*path, seat), self.players[seat], item)
+        elif isinstance(value, list):
             items = next(each["items"] for each in kinds if "items" in each)
             for index, item in enumerate(value):
                 numbered = f"{label} {index + 1}" if len(value) > 1 else label

@@ -16,6 +16,7 @@ from . import (
     hardware,
     joining,
     mending_pages,
+    options_api,
     pages,
     record_pages,
     stream,
@@ -36,6 +37,7 @@ _ROUTES = (
     hardware,
     joining,
     mending_pages,
+    options_api,
     pages,
     record_pages,
     stream,
@@ -62,6 +64,7 @@ def create_app(rig: Service | Rig) -> Flask:
     app.extensions["service"] = service
     app.extensions["streams"] = stream.Streams(service, app.jinja_env)
     app.jinja_env.globals["known_games"] = GAMES
+    app.jinja_env.globals["archive"] = service.table.archive
     app.add_template_filter(face_name)
     app.add_template_global(action_fields)
     app.add_template_global(game_part)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from companion.games import Input
 from companion.records import as_csv, as_json
 from companion.store import StoredGame, StoredPlayer
-from companion.table import Again, GameView, Renaming
+from companion.table import Again, Dating, GameView, Renaming, Seating
 
 from .current import service
 from .guard import actor, require_host
@@ -28,6 +28,12 @@ class Practice(Input):
     practice: bool = True
 
 
+class Hiding(Input):
+    """A hidden player is left out of the lists, and stays in their games."""
+
+    hidden: bool = True
+
+
 class Merging(Input):
     """The player who remains, and gets the other's games."""
 
@@ -37,10 +43,13 @@ class Merging(Input):
 class Player(BaseModel):
     id: int
     name: str
+    hidden: bool = False
 
     @classmethod
     def of(cls, player: StoredPlayer) -> "Player":
-        return cls(id=player.id, name=player.name)
+        return cls(
+            id=player.id, name=player.name, hidden=player.id in service().table.archive.hidden_players()
+        )
 
 
 class Players(BaseModel):
@@ -70,6 +79,21 @@ def mark_practice(game: str) -> Response:
     return Response(status=204)
 
 
+@routes.post("/games/<game>/date")
+@documented(takes=Dating, status=204)
+def date_game(game: str) -> Response:
+    """Say when a game was played."""
+    service().table.archive.redate(game, body_as(Dating))
+    return Response(status=204)
+
+
+@routes.post("/games/<game>/players")
+@documented(takes=Seating, gives=GameView)
+def seat_player(game: str) -> Response:
+    """Change who sat in a seat, or add a forgotten player."""
+    return answer(service().table.seat_player(game, body_as(Seating), actor()))
+
+
 @routes.post("/games/<game>/delete")
 @documented(status=204)
 def delete_game(game: str) -> Response:
@@ -93,6 +117,13 @@ def rename_player(player: int) -> Response:
     return answer(Player.of(service().table.archive.rename(player, body_as(Renaming))))
 
 
+@routes.post("/players/<int:player>/hide")
+@documented(takes=Hiding, gives=Player)
+def hide_player(player: int) -> Response:
+    """Leave a one-off guest out of the lists, or bring them back."""
+    return answer(Player.of(service().table.archive.hide(player, hidden=body_as(Hiding).hidden)))
+
+
 @routes.post("/players/<int:player>/merge")
 @documented(takes=Merging, gives=Player)
 def merge_players(player: int) -> Response:
@@ -105,7 +136,9 @@ def merge_players(player: int) -> Response:
 @documented(gives="text/csv", texts=("game",))
 def export_csv() -> Response:
     """A row for each player of every game, or of one."""
-    return attachment(Response(as_csv(_chosen_games()), mimetype="text/csv"), "games.csv")
+    games = _chosen_games()
+    rows = as_csv(games, service().table.archive.notes(games))
+    return attachment(Response(rows, mimetype="text/csv"), "games.csv")
 
 
 @routes.get("/export.json")

@@ -84,4 +84,5 @@ def accept_damage() -> Response:
 def _restore(backup: IO[bytes]) -> Response:
     table = service().table
     replaced = table.restore(service().backups, backup)
+    service().dice.refresh()
     return answer(Restored(games=len(table.archive.games()), replaced=replaced.name))

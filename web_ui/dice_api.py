@@ -1,13 +1,15 @@
 """The part of the API that is about dice: throws, photos, the tray and teaching."""
 
 import secrets
+from collections import Counter
 from typing import IO, Annotated, Self
 
 from flask import Blueprint, Response, request
-from pydantic import Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
-from companion.games import GAMES, Die, Input, MalformedError, echo
+from companion.games import GAMES, PIP_DIE, POLYHEDRAL_DICE, Die, Input, MalformedError, echo
 from companion.service.camera import CameraWorker
+from companion.service.own_dice import NewDie
 from companion.table import DiceSwitches, Settlement, Sides, ThrowView
 
 from .current import service
@@ -15,10 +17,13 @@ from .errors import HttpError
 from .guard import actor, require_host
 from .json_io import answer, body_as
 from .openapi import documented
+from .options_api import text_attachment
 from .uploads import uploaded
 
 routes = Blueprint("dice_api", __name__, url_prefix="/api")
 
+_MOST_TOSSED = 9  # that the demo's tray has room for
+_LARGEST_DIE = 15_000_000  # bytes; a backup takes a file of 20 MB
 _SMALLEST_AREA = 0.1  # of the picture, each way
 _Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -43,6 +48,12 @@ class Toss(Input):
 
     die: str | None = None
     face: str | None = None
+    keep: list[str] = Field(default_factory=list)
+    """Where the game lets dice be kept: the faces that stay."""
+
+
+class AddedDie(BaseModel):
+    name: str
 
 
 class PracticeDie(Input):
@@ -60,6 +71,11 @@ class Forgetting(Input):
 
 def owned_die(name: str) -> Die:
     return service().table.state.die(name)
+
+
+def taught_die(name: str) -> Die:
+    """The ordinary die may have examples too: those of a face with a logo."""
+    return PIP_DIE if name == PIP_DIE.name else owned_die(name)
 
 
 def known_face(die: Die, face: str) -> str:
@@ -147,9 +163,46 @@ def toss_demo_dice() -> Response:
         raise HttpError(409, "illegal", "Only the tray of --demo throws its own dice.")
     name = toss.die or (state.awaited.die if state.awaited else next(iter(GAMES.dice)))
     die = next((die for die in state.dice if die.name == name), None) or owned_die(name)
+    awaited = state.awaited if state.awaited and state.awaited.takes != "count" and not toss.die else None
+    count = min(awaited.count - len(toss.keep) if awaited else die.count, _MOST_TOSSED)
+    if die.name not in GAMES.dice:
+        raise HttpError(
+            409, "illegal", f"The demo’s tray cannot draw the {die.title} die. Tap its face instead."
+        )
+    if count < 1 or Counter(toss.keep) - Counter(awaited.lying if awaited else ()):
+        raise HttpError(409, "illegal", "Keep only dice that lie in the tray, and throw at least one.")
     sides = [known_face(die, toss.face)] if toss.face else die.sides
-    _tray().toss(die.name, [secrets.choice(sides) for _ in range(die.count)])
+    _tray().toss(die.name, [secrets.choice(sides) for _ in range(count)], *[toss.keep] * bool(toss.keep))
     return Response(status=204)
+
+
+@routes.post("/dice")
+@documented(takes=NewDie, gives=AddedDie, status=201)
+def add_die() -> Response:
+    """Add a die of the owner's own, to be taught next (host only)."""
+    require_host()
+    known = (*GAMES.dice.values(), *POLYHEDRAL_DICE, *service().table.state.own_dice)
+    return answer(AddedDie(name=service().dice.add(body_as(NewDie), known)), 201)
+
+
+@routes.get("/dice/<die>/file")
+@documented(gives="application/json")
+def save_die(die: str) -> Response:
+    """A taught die with its pictures, for another rig (host only)."""
+    require_host()
+    return text_attachment(
+        service().dice.export(die), taught_die(die).title, ".dice.json", "application/json"
+    )
+
+
+@routes.post("/dice-file")
+@documented(takes="application/octet-stream", gives=AddedDie, flags=("override",))
+def load_die() -> Response:
+    """Take the die in such a file. It replaces one of the same name only with `override` (host only)."""
+    require_host()
+    if len(data := uploaded().read(_LARGEST_DIE + 1)) > _LARGEST_DIE:
+        raise HttpError(413, "too-large", f"A die’s file has at most {_LARGEST_DIE // 10**6} MB.")
+    return answer(AddedDie(name=service().dice.adopt(data, override=request.args.get("override") == "true")))
 
 
 @routes.post("/dice/<die>/sides")
@@ -173,6 +226,13 @@ def teach_face(die: str, face: str) -> Response:
     return Response(status=204)
 
 
+@routes.post("/dice/<die>/faces")
+@documented(takes="image/*", status=204, flags=("override",), texts=("face",))
+def teach_named_face(die: str) -> Response:
+    """The same, for a `face` whose name cannot be part of a path."""
+    return teach_face(die, request.args.get("face", ""))
+
+
 @routes.post("/dice/<die>/examples")
 @documented(takes=PracticeDie, status=204)
 def name_practice_die(die: str) -> Response:
@@ -191,5 +251,5 @@ def name_practice_die(die: str) -> Response:
 def forget_examples(die: str) -> Response:
     """Remove one taught example, or all of a die's (host only)."""
     require_host()
-    service().dice.forget(owned_die(die).name, body_as(Forgetting).example)
+    service().dice.forget(taught_die(die).name, body_as(Forgetting).example)
     return Response(status=204)

@@ -2,15 +2,16 @@
 
 import base64
 from collections.abc import Sequence
+from itertools import pairwise
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from companion.games import GAMES, Die
+from companion.games import GAMES, PIP_DIE, Die
 from companion.games.catalog import dice_art
 from companion.table import RefusedError
 
 from .current import service
-from .dice_api import owned_die
+from .dice_api import owned_die, taught_die
 from .faces import lettered_face
 from .guard import actor, require_host
 from .teaching_verdict import judge
@@ -36,17 +37,24 @@ def _page(template: str, **values: object) -> str:
 @routes.get("/dice")
 def overview() -> str:
     taught: dict[str, Sequence[str] | str] = {}
-    for die in GAMES.special_dice:
+    for die in (*GAMES.special_dice, PIP_DIE, *service().table.state.own_dice):
         try:
             taught[die.name] = list(service().dice.examples(die.name))
         except RefusedError as error:
             taught[die.name] = str(error)
     return _page(
         "overview",
-        dice=[owned_die(die.name) for die in GAMES.special_dice],
+        dice=[die for die in service().table.state.teachable_dice if die.name in taught],
+        logos=taught[PIP_DIE.name] and PIP_DIE,
         taught=taught,
         is_host=actor().is_host,
     )
+
+
+@routes.get("/dice/new")
+def new_die() -> str:
+    require_host()
+    return _page("new")
 
 
 @routes.get("/dice/<name>/sides")
@@ -72,16 +80,16 @@ def test_throws(name: str) -> str:
     die = owned_die(name)
     if tray := service().camera:
         tray.practise(name, afresh=True)
-    dice = GAMES.special_dice
-    following = next(iter(dice[[each.name for each in dice].index(name) + 1 :]), None)
+    following = next((later for each, later in pairwise(GAMES.special_dice) if each.name == name), None)
     return _page("test", die=die, following=following, **_test_results(die))
 
 
 @routes.get("/dice/<name>/examples")
 def examples(name: str) -> str:
     require_host()
-    die = owned_die(name)
-    return _page("examples", die=die, examples=service().dice.examples(name), faces=_faces_to_show(die))
+    die = taught_die(name)
+    faces = [] if die.is_ordinary else _faces_to_show(die)
+    return _page("examples", die=die, examples=service().dice.examples(name), faces=faces)
 
 
 @routes.get("/camera")

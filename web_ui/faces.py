@@ -8,7 +8,9 @@ _LONGEST_LINE = 3  # characters that fit across a face at full size
 
 
 def face_name(face: str, die: str | None = None) -> str:
-    """With no `die`, it is the first installed one that has such a face."""
+    """With no `die`, it is the first installed one that has such a face. An owner's die has its own words."""
+    if die and die not in GAMES.dice:
+        return face
     having = (each for each in GAMES.dice.values() if face in each.faces and die in (None, each.name))
     return found.face_name(face) if (found := next(having, None)) else face.replace("-", " ").title()
 

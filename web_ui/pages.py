@@ -38,10 +38,12 @@ def screen() -> str:
 
 @routes.get("/new")
 def new_game() -> str:
+    archive = service().table.archive
+    hidden = archive.hidden_players()
     return render_template(
         "new-game.html",
         games=list(GAMES.values()),
-        roster=[player.name for player in service().table.archive.roster()[:_NAMES_OFFERED]],
+        roster=[player.name for player in archive.roster() if player.id not in hidden][:_NAMES_OFFERED],
         running=service().table.state.running,
     )
 
@@ -60,11 +62,12 @@ def match_the_table(game: str) -> str:
 
 def _table_page(state: TableState, view: GameView | None) -> str:
     live = render_live(current_app.jinja_env, state, view, actor(), service().camera)
-    newest = [] if view else service().table.archive.games(most=1)
+    last = None if view and view.players else service().table.archive.newest_game()
     return render_template(
         "table.html",
         live=Markup(live),
         view=view,
-        last=next(iter(service().table.summaries(newest)), None),
+        last=last and service().table.summaries([last])[0],
+        running=state.running,
         damage=service().backups.damage,
     )

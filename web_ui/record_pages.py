@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 
 from companion import records
-from companion.games import GAMES
+from companion.games import GAMES, POLYHEDRAL_DICE
 
 from .current import service
 from .guard import actor
@@ -61,12 +61,18 @@ def player(number: int) -> str:
 
 @routes.get("/cabinet")
 def cabinet() -> str:
-    return render_template("records/cabinet.html", cabinet=records.cabinet(service().table.archive.games()))
+    archive = service().table.archive
+    found = records.cabinet(archive.games(), archive.hidden_players())
+    return render_template("records/cabinet.html", cabinet=found)
 
 
 @routes.get("/dice/record")
 def dice() -> str:
     table = service().table
     stored = table.archive.games()
-    found = [records.dice_record(stored, table.state.as_owned(die)) for die in GAMES.dice.values()]
+    tallied = {name for game in stored for name in game.digest.dice or ()}
+    others = [die for die in (*table.state.own_dice, *POLYHEDRAL_DICE) if die.name in tallied]
+    found = [
+        records.dice_record(stored, table.state.as_owned(die)) for die in (*GAMES.dice.values(), *others)
+    ]
     return render_template("records/dice.html", records=found)

@@ -35,7 +35,7 @@ def export(file: Path, kind: str | None, game: str | None) -> None:
         games = [archive.game(game)] if game else archive.games()
         is_json = (kind or file.suffix.lower().removeprefix(".")) == "json"
         with click.open_file(file, "wb") as output:
-            output.writelines(as_json(games, archive) if is_json else [as_csv(games)])
+            output.writelines(as_json(games, archive) if is_json else [as_csv(games, archive.notes(games))])
 
 
 @click.command()

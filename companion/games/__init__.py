@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from .art import DieArt, Shape, arc, curve, mirrored
 from .catalog import GAMES
 from .counters import Adjust, Counter
-from .dice import PIP_DIE, Die
+from .dice import PIP_DIE, POLYHEDRAL_DICE, Die
+from .fairness import Fairness, fairness
+from .free_roll import FreeRoll, is_numbered, roll_in_words
 from .game import NUMBERED, AnyGame, Awaited, ButtonAction, Game, Outcome, ProgressRing, Prompt, Standing, Use
 from .inputs import Action, IllegalMoveError, Input, MalformedError, Override, Seat, echo, parse
 from .mending import Question, Suggestion, overruled
@@ -23,7 +25,7 @@ from .scores import (
     total_of,
     winning_sentence,
 )
-from .sentences import Sentence, listed, some, who
+from .sentences import Sentence, listed, quoted, some, who
 from .sheet_game import (
     Progress,
     SheetGame,
@@ -34,13 +36,15 @@ from .sheet_game import (
     values_under,
 )
 from .stages import Count, NextRound, Stage, Staged, StartPlayer, put
-from .stats import ChartPoint, GameStats, Label
+from .stats import ChartPoint, GameStats, Label, NamedGame
+from .text import tidy
 
 __all__ = [
     "DICE",
     "GAMES",
     "NUMBERED",
     "PIP_DIE",
+    "POLYHEDRAL_DICE",
     "Action",
     "Adjust",
     "AnyGame",
@@ -53,6 +57,8 @@ __all__ = [
     "Dial",
     "Die",
     "DieArt",
+    "Fairness",
+    "FreeRoll",
     "Game",
     "GameStats",
     "Gauge",
@@ -61,6 +67,7 @@ __all__ = [
     "Label",
     "Line",
     "MalformedError",
+    "NamedGame",
     "NextRound",
     "Outcome",
     "Override",
@@ -87,16 +94,21 @@ __all__ = [
     "choose_start_player",
     "curve",
     "echo",
+    "fairness",
+    "is_numbered",
     "listed",
     "mirrored",
     "overruled",
     "parse",
     "put",
+    "quoted",
     "ranked",
+    "roll_in_words",
     "signed",
     "some",
     "standings_of",
     "start_player_buttons",
+    "tidy",
     "total_of",
     "values_under",
     "who",

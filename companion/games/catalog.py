@@ -16,7 +16,7 @@ from .game import AnyGame, Game
 _GROUP = "carnival_companion.games"
 _REQUIRED = ("name", "title", "players", "options_model", "view_model", "moves")
 _ID = re.compile(r"[a-z0-9][a-z0-9-]*")  # ids go into addresses and the names of files
-_MOST_PLAYERS = 6  # the screens have this many seat colours, and the rig this many numbered buttons
+MOST_PLAYERS = 12  # the screens have this many colours and symbols
 
 
 @dataclass(frozen=True)
@@ -128,8 +128,8 @@ def _checked(game: object) -> AnyGame:
         raise TypeError("its title must be text, and its menu_order a number")
     if not all(_ID.fullmatch(name) for name in (game.name, *(die.name for die in game.dice))):
         raise ValueError("its name, and those of its dice, must be small letters, digits and hyphens")
-    if not (game.players and 1 <= game.players[0] <= game.players[-1] <= _MOST_PLAYERS):
-        raise ValueError(f"its players must be a range from 1 to at most {_MOST_PLAYERS}")
+    if not (game.players and 0 <= game.players[0] <= game.players[-1] <= MOST_PLAYERS):
+        raise ValueError(f"its players must be a range from 0 to at most {MOST_PLAYERS}")
     for die in game.dice:
         if len(die.sides) != 6 or not set(die.sides) <= set(die.possible_sides):
             raise ValueError(f"the die {die.name} must have six sides, each one of its faces")

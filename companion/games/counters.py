@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from .inputs import Action, MalformedError, echo
-from .sentences import Sentence, who
+from .sentences import Sentence, quoted, who
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Counter:
         return self.choices[str(self.value)] if self.choices else str(self.value)
 
     def change_from(self, before: "Counter") -> Sentence:
-        label = self.label if self.seat is None else f"{who(self.seat)}’s {self.label.lower()}"
+        label = self.label if self.seat is None else f"{who(self.seat)}’s {quoted(self.label.lower())}"
         return Sentence(f"{label}: {before.shown} → {self.shown}.")
 
     def checked(self, value: JsonValue) -> int | str:

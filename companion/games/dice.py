@@ -40,3 +40,10 @@ _PIPS = ("1", "2", "3", "4", "5", "6")
 
 PIP_DIE = Die("pips", "Ordinary", _PIPS, _PIPS, checked=True)
 """The ordinary die, which the reader knows as it is. For several, use `replace(PIP_DIE, count=2)`."""
+
+POLYHEDRAL_DICE = tuple(
+    Die(f"d{sides}", f"d{sides}", faces, faces, checked=True)
+    for sides in (4, 8, 10, 12, 20)
+    for faces in [tuple(map(str, range(1, sides + 1)))]
+)
+"""Dice that are no cubes. They are tapped in, because the reader does not know them."""

@@ -11,10 +11,10 @@ from pydantic import BaseModel, JsonValue
 from .art import DieArt
 from .counters import Counter
 from .dice import Die
-from .inputs import Action, Input
+from .inputs import Action, Input, MalformedError
 from .mending import Question, Suggestion
 from .sentences import Sentence
-from .stats import ChartPoint, GameStats, Label
+from .stats import ChartPoint, GameStats, Label, NamedGame
 
 OptionsT = TypeVar("OptionsT", bound=Input)
 StateT = TypeVar("StateT")
@@ -38,6 +38,9 @@ class Awaited:
 
     `in_a_row` is how many such rolls follow one another from here, so that they may be thrown at once.
     `purpose` is for the players to read. A stored roll replays only into the same die, seat and `purpose_id`.
+
+    It `takes` that `count` of dice; or `any` dice as a `FreeRoll`, with `die` and `count` for the buttons; or
+    the whole `tray`, in which any of the faces now `lying` may be kept while the others are thrown again.
     """
 
     die: str
@@ -46,15 +49,21 @@ class Awaited:
     purpose: str
     in_a_row: int = 1
     purpose_id: str = ""
+    takes: Literal["count", "any", "tray"] = "count"
+    lying: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """What happens now. `step` is an id for this moment of the game, and is stored with each entry."""
+    """What happens now. `step` is an id for this moment of the game, and is stored with each entry.
+
+    With nothing `awaited`, `no_throw` may say why a throw does not count.
+    """
 
     step: str
     sentence: Sentence
     awaited: Awaited | None = None
+    no_throw: Sentence | None = None
 
 
 @dataclass(frozen=True)
@@ -118,6 +127,7 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     dice_art: tuple[DieArt, ...] = ()  # for those of the dice that can be printed
     menu_order = 100  # games are listed by this, and then by title
     is_cooperative = False
+    has_result = True  # or else it never ends, and is put away with no question
     bgg_id: int | None = None  # at BoardGameGeek
     labels: Iterable[Label] = ()  # all that `stats` uses
     awards: Mapping[str, str] = MappingProxyType({})  # by the figure whose highest total earns each
@@ -193,6 +203,22 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     def variant(self, options: OptionsT) -> str | None:
         """A name for options that put the scores on another scale, so that the records keep them apart."""
         return None
+
+    def named_game(self, options: OptionsT) -> NamedGame | None:
+        """For a game that keeps the score of others."""
+        return None
+
+    def read_options(self, text: str) -> OptionsT:
+        """The options in a file that a person could type. Raises `MalformedError`."""
+        raise MalformedError(f"{self.title} has no file of options.")
+
+    def write_options(self, options: OptionsT) -> str:
+        """The text that `read_options` reads."""
+        raise MalformedError(f"{self.title} has no file of options.")
+
+    def dice_in_play(self, state: StateT, known: Sequence[Die]) -> Sequence[Die]:
+        """The dice that may be thrown now. `known` are those of all the games, and the owner's own."""
+        return self.dice
 
     def my_copy(self, state: StateT) -> Input | None:
         """What the owner has said about the printed copy, to be remembered for the next game."""

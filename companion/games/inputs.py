@@ -41,7 +41,7 @@ class Action(Input):
 
 
 Seat = Annotated[
-    int, Field(ge=0, le=9, description="A seat, counted from 0.", json_schema_extra={"x-seat": True})
+    int, Field(ge=0, le=11, description="A seat, counted from 0.", json_schema_extra={"x-seat": True})
 ]
 Override = Annotated[bool, Field(description="The table says it's fine: overrule a tracked count.")]
 

@@ -21,7 +21,7 @@ class Sentence:
     @classmethod
     def verbatim(cls, text: str) -> "Sentence":
         """A sentence of a user's own words, in which nothing stands for a player."""
-        return cls(text.replace("{", "{{"))
+        return cls(quoted(text))
 
     def after(self, lead: str) -> "Sentence":
         """The same sentence with `lead` in front."""
@@ -41,6 +41,11 @@ class Sentence:
 
 def who(seat: int) -> str:
     return f"{{{seat}}}"
+
+
+def quoted(text: str) -> str:
+    """A user's own words as a part of a sentence, so that nothing in them stands for a player."""
+    return text.replace("{", "{{")
 
 
 def some(count: int, noun: str, plural: str = "") -> str:

@@ -13,7 +13,7 @@ from .game import NUMBERED, ButtonAction, Game, OptionsT, Outcome, ProgressRing,
 from .inputs import Action, IllegalMoveError
 from .mending import overruled
 from .scores import Score, categories_of, ranked, signed, standings_of, winning_sentence
-from .sentences import Sentence, listed, some, who
+from .sentences import Sentence, listed, quoted, some, who
 from .stages import STAGE_TITLES, Count, Finish, Follow, Reveal, Stage, Staged, StartPlayer
 from .stats import GameStats
 
@@ -118,7 +118,9 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
         if state.stage is Stage.PLAY:
             return Prompt(f"play/{state.round}", Sentence(self.instruction(state)))
         if state.stage is Stage.REVEAL:
-            return Prompt(f"reveal/{state.shown}", Sentence(f"Next: {self.progress(state).up_next}."))
+            return Prompt(
+                f"reveal/{state.shown}", Sentence.verbatim(f"Next: {self.progress(state).up_next}.")
+            )
         return Prompt(state.stage, Sentence(_INSTRUCTIONS[state.stage]))
 
     def standings(self, state: StagedT) -> Sequence[Standing] | None:
@@ -198,7 +200,7 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
         scores, index = self.scores(state), state.shown
         lines = {score.seat: score.lines[index] for score in scores}
         points = listed(f"{who(seat)} {signed(lines[seat].points)}" for seat in state.seats)
-        told = [Sentence(f"{lines[0].category}: {points}.")] if isinstance(action, Reveal) else []
+        told = [Sentence(f"{quoted(lines[0].category)}: {points}.")] if isinstance(action, Reveal) else []
         if told and index + 1 < len(scores[0].lines):
             return Outcome(replace(state, stage=Stage.REVEAL, shown=index + 1), told)
         return Outcome(replace(state, stage=Stage.OVER), [*told, self.result(scores)])

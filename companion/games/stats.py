@@ -19,7 +19,7 @@ class Label(StrEnum):
 @dataclass(frozen=True)
 class GameStats:
     """`categories` add up to the score, `figures` are other things worth counting, and a trophy is a seat
-    and a name. Every key and name is one of the game's `labels`.
+    and a name. Every key and name is one of the game's `labels`, or was given in its options.
     """
 
     categories: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
@@ -30,6 +30,15 @@ class GameStats:
     @property
     def labels(self) -> list[str]:
         return [*self.categories, *self.figures, *(name for _, name in self.trophies)]
+
+
+@dataclass(frozen=True)
+class NamedGame:
+    """A game that the players have named in the options. It has records of its own, and is offered again."""
+
+    title: str
+    lowest_wins: bool = False
+    is_cooperative: bool = False
 
 
 @dataclass(frozen=True)

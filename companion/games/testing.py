@@ -12,13 +12,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic_core import to_json
+
 from .catalog import GAMES
 from .game import AnyGame, Outcome
 from .inputs import Action, IllegalMoveError, MalformedError, parse
 
 __all__ = ["NAMES", "Playthrough", "check_game"]
 
-NAMES = ("Ada", "Ben", "Cleo", "Dan", "Eve", "Finn")
+NAMES = ("Ada", "Ben", "Cleo", "Dan", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lou")
 
 
 @dataclass(frozen=True)
@@ -139,8 +141,9 @@ def _with_other_numbers(action: dict[str, Any]) -> Iterator[tuple[str, dict[str,
 def _check_showing(play: Playthrough, state: object, where: str) -> None:
     game, seats = play.game, range(len(play.names))
     awaited = game.prompt(state).awaited
+    dice = [die.name for die in game.dice]
     _require(
-        not awaited or awaited.die in [die.name for die in game.dice], f"After {where}, the die is unknown."
+        not awaited or awaited.takes == "any" or awaited.die in dice, f"After {where}, the die is unknown."
     )
     keys = [(choice.button, choice.is_hold) for choice in game.button_actions(state)]
     _require(len(set(keys)) == len(keys), f"After {where}, a button has two meanings.")
@@ -155,7 +158,9 @@ def _check_showing(play: Playthrough, state: object, where: str) -> None:
             sorted(each.seat for each in standings) == list(seats), "The standings must have each seat once."
         )
         for label in game.stats(state).labels:
-            _require(any(label is own for own in game.labels), f"“{label}” is not one of the game’s labels.")
+            is_given = to_json(label).decode() in play.options.model_dump_json()
+            is_own = any(label is own for own in game.labels)
+            _require(is_own or is_given, f"“{label}” is not one of the game’s labels.")
 
 
 def _parsed(game: AnyGame, data: dict[str, Any]) -> Action:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from companion.games import GAMES
 from companion.store import StoredGame
-from companion.table import variant_of
+from companion.table import recorded_as, variant_of
 
 _ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
 
@@ -16,6 +16,7 @@ def bg_stats_link(stored: StoredGame) -> str | None:
     if not (result := stored.digest.result) or not (game := GAMES.get(stored.game)):
         return None
     started, ended = datetime.fromisoformat(stored.created), datetime.fromisoformat(result.ended)
+    named = recorded_as(stored)
     play = {
         "sourceName": "Carnival Companion",
         "sourcePlayId": stored.id,
@@ -25,11 +26,11 @@ def bg_stats_link(stored: StoredGame) -> str | None:
         **({"board": variant} if (variant := variant_of(stored)) else {}),
         "comments": "Practice game" if stored.practice else "",
         "game": {
-            "name": game.title,
-            "sourceGameId": game.name,
+            "name": named.title,
+            "sourceGameId": f"{game.name}/{named.key}" if named.key else game.name,
             **({"bggId": game.bgg_id} if game.bgg_id else {}),
-            "highestWins": True,
-            "noPoints": game.is_cooperative,
+            "highestWins": not named.lowest_wins,
+            "noPoints": named.is_cooperative,
         },
         "players": [
             {

@@ -35,7 +35,7 @@ class Spread:
 class GameRecord:
     """One player at one of the games.
 
-    `best` is the first time that they made their highest score. `totalled` figures are worth adding up.
+    `best` is the first time that they made their best score. `totalled` figures are worth adding up.
     """
 
     title: str
@@ -46,6 +46,7 @@ class GameRecord:
     categories: Sequence[Spread]
     figures: Sequence[Spread]
     totalled: Container[str]
+    best_score: int = 0
 
 
 @dataclass(frozen=True)
@@ -83,23 +84,24 @@ def career(games: Iterable[StoredGame], player: StoredPlayer) -> Career:
         for seat, each in enumerate(play.stored.players)
         if each.id == player.id
     ]
-    by_game: dict[str, list[_Seated]] = defaultdict(list)
+    by_game: dict[tuple[str, str], list[_Seated]] = defaultdict(list)
     for play, seat in seated:
-        by_game[play.title].append((play, seat))
+        by_game[play.stored.game, play.title.casefold()].append((play, seat))
     records = sorted(map(_game_record, by_game.values()), key=lambda record: -record.played)
     return Career(records, _rivalries(seated))
 
 
 def _game_record(seated: Sequence[_Seated]) -> GameRecord:
-    game = seated[0][0].game
-    best, _ = max(reversed(seated), key=lambda pair: pair[0].result.scores[pair[1]])
+    game, named = seated[0][0].game, seated[0][0].named
+    best, seat = (min if named.lowest_wins else max)(reversed(seated), key=lambda p: p[0].result.scores[p[1]])
     scores = [play.result.scores[seat] for play, seat in seated]
     return GameRecord(
         title=seated[0][0].title,
         played=len(seated),
         wins=sum(play.is_won_by(seat) for play, seat in seated),
-        score=None if game.is_cooperative else _spread("Score", scores),
+        score=None if named.is_cooperative else _spread("Score", scores),
         best=best.stored,
+        best_score=best.result.scores[seat],
         categories=_spreads((play.categories, seat) for play, seat in seated),
         figures=_spreads((play.figures, seat) for play, seat in seated),
         totalled=game.awards,

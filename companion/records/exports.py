@@ -5,36 +5,48 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from companion.store import StoredGame
-from companion.table import RefusedError, StoredGames, variant_of
+from companion.table import RefusedError, StoredGames, recorded_as, variant_of
 
 from .wording import reworded
 
 _FORMAT = 1
 _COLUMNS = ("id", "game", "started", "ended", "status", "practice", "seat", "player", "place", "score", "won")
+_IF_ANY = ("variant", "title", "note")
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_LEFT_AS_TEXT = re.compile(
     r"\s*[=+\-@].*|[\d\s.,:/%$€£()eE+-]*\d[\s%)]*|true|false", re.IGNORECASE | re.DOTALL
 )
 
 
-def as_csv(games: Sequence[StoredGame]) -> bytes:
-    """A row for each player of each game. The byte order mark makes Excel read it as UTF-8."""
-    rows = [
-        _about(game) | seat | seat["categories"] | seat["figures"] | {"player": _as_text(seat["name"])}
-        for game in games
-        for seat in _seats(game)
-    ]
-    labels = dict.fromkeys(label for row in rows for label in (*row["categories"], *row["figures"]))
+def as_csv(games: Sequence[StoredGame], notes: Mapping[str, Sequence[str]] | None = None) -> bytes:
+    """A row for each player of each game, with its `notes`. The byte order mark makes Excel read UTF-8."""
+    rows, labels = [], dict[str, None]()
+    for game in games:
+        note = _as_text(" | ".join((notes or {}).get(game.id, ())))
+        about = _about(game) | {"title": _as_text(game.digest.named.title) if game.digest.named else None}
+        for seat in _seats(game):
+            points = {_heading(label): n for label, n in (seat["categories"] | seat["figures"]).items()}
+            labels |= dict.fromkeys(points)
+            rows.append(about | seat | points | {"player": _as_text(seat["name"]), "note": note})
     text = io.StringIO()
-    columns = [*_COLUMNS, *labels, *(["variant"] if any(row["variant"] for row in rows) else [])]
+    columns = [*_COLUMNS, *labels, *(name for name in _IF_ANY if any(row[name] for row in rows))]
     writer = csv.DictWriter(text, columns, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def _heading(label: str) -> str:
+    """Players name their own categories, and may call one “score”."""
+    return _as_text(
+        f"{label} (category)"
+        if label.lower() in (*_COLUMNS, *_IF_ANY, "name", "categories", "figures")
+        else label
+    )
 
 
 def as_json(games: Sequence[StoredGame], archive: StoredGames) -> Iterator[bytes]:
@@ -60,6 +72,7 @@ def _about(game: StoredGame) -> dict[str, Any]:
         "status": "finished" if result else "abandoned" if game.abandoned else "unfinished",
         "practice": game.practice,
         "variant": variant_of(game),
+        "title": recorded_as(game).title,
     }
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from companion.games import GAMES, AnyGame
-from companion.store import Result, StoredGame
-from companion.table import variant_of
+from companion.store import Named, Result, StoredGame
+from companion.table import recorded_as, variant_of
 
 from .wording import present_words, reworded
 
@@ -16,6 +16,7 @@ class Play(NamedTuple):
     stored: StoredGame
     game: AnyGame
     result: Result
+    named: Named
 
     @property
     def is_solo(self) -> bool:
@@ -24,12 +25,12 @@ class Play(NamedTuple):
     @property
     def is_contest(self) -> bool:
         """Whether the players played against each other."""
-        return not self.is_solo and not self.game.is_cooperative
+        return not self.is_solo and not self.named.is_cooperative
 
     @property
     def title(self) -> str:
         """Points scored alone or in a variant are on another scale, so they have records of their own."""
-        return ", ".join(filter(None, (self.game.title, variant_of(self.stored), "solo" * self.is_solo)))
+        return ", ".join(filter(None, (self.named.title, variant_of(self.stored), "solo" * self.is_solo)))
 
     @property
     def categories(self) -> dict[str, tuple[int, ...]]:
@@ -49,7 +50,7 @@ class Play(NamedTuple):
 
 def plays(games: Iterable[StoredGame]) -> list[Play]:
     return [
-        Play(stored, game, result)
+        Play(stored, game, result, recorded_as(stored))
         for stored in games
         if (result := stored.digest.result) and not stored.practice and (game := GAMES.get(stored.game))
     ]

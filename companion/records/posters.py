@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.games import GAMES
 from companion.store import StoredGame
-from companion.table import variant_of
+from companion.table import recorded_as, variant_of
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,9 @@ class Poster:
 
 def poster(stored: StoredGame) -> Poster | None:
     """None for a game that is not finished."""
-    if not (result := stored.digest.result) or not (game := GAMES.get(stored.game)):
+    if not (result := stored.digest.result) or stored.game not in GAMES:
         return None
+    game = recorded_as(stored)
     rows = [
         Row(
             place="★" if game.is_cooperative or len(result.places) == 1 else str(result.places[seat]),

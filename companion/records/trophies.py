@@ -1,7 +1,7 @@
 """The trophy cabinet: the trophies won in games, and the awards that the records give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.games import GAMES
@@ -36,27 +36,28 @@ class Cabinet:
     shelves: Sequence[Shelf]
 
 
-def cabinet(games: Iterable[StoredGame]) -> Cabinet:
-    """`games` are newest first."""
+def cabinet(games: Iterable[StoredGame], hidden: Container[int] = ()) -> Cabinet:
+    """`games` are newest first. The players whose ids are `hidden` get nothing."""
     counted = plays(games)[::-1]
     players = {player.id: player for play in counted for player in play.stored.players}
     awards = [
         Award(title, reason, top, [players[each] for each, merit in merits.items() if merit == top])
-        for title, reason, least, merits in _contests(counted)
+        for title, reason, least, everybody in _contests(counted)
+        for merits in [{each: merit for each, merit in everybody.items() if each not in hidden}]
         if (top := max(merits.values(), default=0)) >= least
     ]
     won: dict[int, Counter[str]] = defaultdict(Counter)
     for play in counted:
         for seat, trophy in play.trophies:
             won[play.stored.players[seat].id][trophy] += 1
-    fullest_first = sorted(won, key=lambda each: -won[each].total())
+    fullest_first = sorted((each for each in won if each not in hidden), key=lambda each: -won[each].total())
     return Cabinet(awards, [Shelf(players[each], dict(won[each].most_common())) for each in fullest_first])
 
 
 def _contests(counted: Sequence[Play]) -> Iterator[tuple[str, str, int, _Merits]]:
     """Each award's title and reason, the least that earns it, and how everybody stands."""
     seats = [
-        (player.id, play.game.name, play.is_won_by(seat))
+        (player.id, play.game.name + play.named.key, play.is_won_by(seat))
         for play in counted
         if not play.is_solo
         for seat, player in enumerate(play.stored.players)
@@ -89,9 +90,9 @@ def _widest_margins(counted: Iterable[Play]) -> _Merits:
     widest = Counter[int]()
     for play in counted:
         if play.is_contest:
-            first, second, *_ = sorted(play.result.scores, reverse=True)
+            first, second, *_ = sorted(play.result.scores, reverse=not play.named.lowest_wins)
             winner = play.stored.players[play.result.scores.index(first)].id
-            widest[winner] = max(widest[winner], first - second)
+            widest[winner] = max(widest[winner], abs(first - second))
     return widest
 
 

@@ -10,13 +10,14 @@ from pydantic import TypeAdapter
 
 from companion.games import GAMES
 from companion.store import Store
-from companion.table import ReaderStatus, Table, ThrownDie
+from companion.table import ReaderStatus, Surroundings, Table, ThrownDie
 from firmware_bridge import Camera, CameraSettings, DeviceError, open_camera
 from vision_models import PIPS, PRINTED_DICE, DemoTray, DiceShelf, Throw, Tracker, advise, encode_jpeg
 
 from .cued_video import CuedVideo
 from .demo import DemoCamera
 from .memory import return_freed_memory
+from .own_dice import OwnDice
 from .practice import Practice, Trial
 from .readers import ReaderCache, thrown_die
 
@@ -44,6 +45,14 @@ class Sight:
     advice: Sequence[str]
 
 
+def _surroundings(throw: Throw) -> Surroundings:
+    return Surroundings(
+        lying=tuple(ThrownDie(die.die, die.face, die.sure, die.dark) for die in throw.lying),
+        knocked=tuple(die.face for die in throw.knocked),
+        gathered=tuple(die.face for die in throw.gathered if die.sure),
+    )
+
+
 class CameraWorker:
     """A supervised device. `source` is a camera's name, or the demo's tray."""
 
@@ -63,6 +72,7 @@ class CameraWorker:
         self._source, self._table, self._store, self._settings = source, table, store, settings
         self._opener = opener
         self._readers = ReaderCache(shelf)
+        self._own_dice = OwnDice(shelf, table.know_own_dice)
         self._practice = Practice()
         self._tossed_in: str | None = None  # the game whose dice lie in the demo's tray
         self._tracker: Tracker | None = None
@@ -120,8 +130,8 @@ class CameraWorker:
         ]
         return Sight(boxes, [advice.text for advice in advise(frame, tracker.dice)])
 
-    def toss(self, die: str, faces: Sequence[str]) -> None:
-        """Throw these in the demo's tray. Ordinary dice stand in for a die that has no art."""
+    def toss(self, die: str, faces: Sequence[str], keep: Sequence[str] = ()) -> None:
+        """Throw these in the demo's tray, beside the pip dice to `keep`. Ordinary dice stand in for a die that has no art."""
         if not isinstance(self._source, DemoTray):
             return
         game, self._tossed_in = self._tossed_in, self._table.state.game_id
@@ -132,7 +142,7 @@ class CameraWorker:
             kind = self._table.state.as_owned(GAMES.dice[die])
             pips = [str(kind.sides.index(face) + 1) for face in faces if face in kind.sides]
             if pips:
-                self._source.throw(PIPS, pips, dark=kind.dark, leave_others=is_same_game)
+                self._source.throw(PIPS, pips, dark=kind.dark, keep=tuple(keep), leave_others=is_same_game)
 
     def practise(self, die: str | None, *, afresh: bool = False) -> Sequence[Trial]:
         """Keep throws from the game for a few seconds more, and give the dice thrown since `afresh`."""
@@ -152,9 +162,10 @@ class CameraWorker:
         self._tracker = tracker = Tracker(self._readers.of(()))
         prompt = None  # the one that stood when the tray was last at rest, or after the last throw
         while not stopping.is_set() and (shot := camera.read()):
+            self._own_dice.refresh()
             state, is_practice = self._table.state, self._practice.is_on
             tracker.reader = self._readers.of(
-                [die.name for die in (GAMES.special_dice if is_practice else state.dice)]
+                [die.name for die in (state.teachable_dice if is_practice else state.dice)]
             )
             tracker.area = self.area
             was_moving = tracker.moving
@@ -175,5 +186,5 @@ class CameraWorker:
         if is_practice:
             self._practice.take(dice)
         else:
-            self._table.throw(dice, picture=throw.picture, prompt=prompt)
+            self._table.throw(dice, picture=throw.picture, prompt=prompt, surroundings=_surroundings(throw))
         return_freed_memory()

@@ -2,14 +2,17 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO, Literal
 
+from companion.games import Die
+from companion.store import same_name_key
 from companion.table import Refusal, RefusedError, ThrownDie
 from vision_models import (
     MOST_DICE,
+    PIPS,
     DiceError,
     DiceSet,
     DiceShelf,
@@ -24,6 +27,7 @@ from vision_models import (
 )
 
 from .memory import return_freed_memory
+from .own_dice import NewDie, OwnDice, checked_file, is_own
 from .readers import ReaderCache, thrown_die
 from .teaching import WrongDieCheck
 
@@ -35,11 +39,42 @@ _log = logging.getLogger(__name__)
 class DiceLibrary:
     """Thread-safe: one request at a time uses the reader or the shelf. A failure is a `RefusedError`."""
 
-    def __init__(self, shelf: DiceShelf) -> None:
-        self._shelf = shelf
+    def __init__(
+        self, shelf: DiceShelf, announce: Callable[[Sequence[Die]], None] = lambda dice: None
+    ) -> None:
+        """`announce` hears of the owner's own dice whenever they have changed."""
+        self._shelf, self._own = shelf, OwnDice(shelf, announce)
         self._reader, self._others = ReaderCache(shelf), ReaderCache(shelf)
         self._lock = threading.Lock()
         self._confusions: dict[str, tuple[object, Sequence[tuple[str, str]]]] = {}
+
+    def refresh(self) -> None:
+        """Take up any change to the files."""
+        self._own.refresh()
+
+    def add(self, die: NewDie, known: Sequence[Die]) -> str:
+        """Put a die with no examples on the shelf, and give its name."""
+        with self._working():
+            if any(same_name_key(other.title) == same_name_key(die.title) for other in known):
+                raise RefusedError(Refusal.ILLEGAL, f"There is a die called {die.title} already.")
+            self._shelf.save(dice := die.untaught(self._shelf.names()))
+        return dice.name
+
+    def export(self, name: str) -> bytes:
+        with self._working():
+            if name not in self._shelf.names():
+                raise RefusedError(Refusal.UNKNOWN, "That die has not been taught.")
+            return self._shelf.encode(self._shelf.load(name))
+
+    def adopt(self, data: bytes, *, override: bool) -> str:
+        """Put a file that `export` made on the shelf, and give the die's name."""
+        with self._working():
+            dice = checked_file(data)
+            if dice.name in self._shelf.names() and not override:
+                message = f"This rig has a die called {dice.title or dice.name}. Is this file to replace it?"
+                raise RefusedError(Refusal.ILLEGAL, message, overridable=True)
+            self._shelf.save(dice)
+        return dice.name
 
     def read(self, photo: bytes | IO[bytes], names: Sequence[str]) -> tuple[Sequence[ThrownDie], bytes]:
         """The dice of these kinds, or with pips, in a photo; and a small JPEG of it."""
@@ -79,13 +114,19 @@ class DiceLibrary:
             self._shelf.save(replace(known, examples=(*others.examples, *examples)))
 
     def learn(self, die: ThrownDie) -> None:
-        """Add one example. The player's word stands whether or not the reader can learn from it."""
+        """Add one example. The player's word stands whether or not the reader can learn from it.
+
+        Of an ordinary die, only a face with a logo is learnt: pips that were unsure were badly seen.
+        """
         if not die.crop:
             return
         try:
             with self._working():
                 known, example = self._load(die.die), Example.of(die.face, die.crop)
-                if objection := WrongDieCheck(die.die, self._others).objection(example, known.examples):
+                if die.die == PIPS:
+                    if Reader().shows_pips(example):
+                        return
+                elif objection := WrongDieCheck(die.die, self._others).objection(example, known.examples):
                     raise RefusedError(Refusal.ILLEGAL, objection)
                 self._shelf.save(replace(known, examples=(*known.examples, example)))
         except RefusedError as error:
@@ -98,10 +139,10 @@ class DiceLibrary:
         return {face: {e.id: e.picture for e in known.examples if e.face == face} for face in known.faces}
 
     def forget(self, name: str, example: str | None) -> None:
-        """Remove one example, or all."""
+        """Remove one example, or the die's whole file."""
         with self._working():
             kept = () if example is None else tuple(e for e in self._load(name).examples if e.id != example)
-            if kept:
+            if kept or (example and is_own(name) and self._load(name).sides):
                 self._shelf.save(replace(self._load(name), examples=kept))
             else:
                 self._shelf.delete(name)
@@ -143,4 +184,5 @@ class DiceLibrary:
             except DiceError as error:
                 raise RefusedError(Refusal.NOT_SAVED, str(error)) from error
             finally:
+                self.refresh()
                 return_freed_memory()

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.table import ThrownDie
-from vision_models import PRINTED_DICE, DiceError, DiceSet, DiceShelf, Reader, SeenDie, printed_dice
+from vision_models import PIPS, PRINTED_DICE, DiceError, DiceSet, DiceShelf, Reader, SeenDie, printed_dice
 
 _log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ class ReaderCache:
     """A reader of the dice in play, made again whenever they or their files change. For one thread.
 
     A name stands for the printed dice of that name and for what has been taught under it. Dice whose file
-    is unusable are left out, and `complain` is told why.
+    is unusable are left out, and `complain` is told why. What is taught as pips are faces with a logo.
     """
 
     def __init__(self, shelf: DiceShelf, complain: Callable[[str], None] = _log.warning) -> None:
@@ -28,7 +28,7 @@ class ReaderCache:
         wanted = (tuple(names), pips, self._shelf.stamp())
         if self._made is None or self._made[0] != wanted:
             printed = [printed_dice(name) for name in PRINTED_DICE if name in names]
-            self._made = (wanted, Reader([*printed, *self._taught(names)], pips=pips))
+            self._made = (wanted, Reader([*printed, *self._taught([*names, *[PIPS] * pips])], pips=pips))
         return self._made[1]
 
     def _taught(self, names: Sequence[str]) -> Iterator[DiceSet]:

@@ -10,7 +10,7 @@ from typing import Self
 
 from companion.store import DICE_FOLDER, Store
 from companion.store.disk import keep_reserve
-from companion.table import DeviceStatus
+from companion.table import DeviceStatus, Table
 from firmware_bridge import CameraSettings, Supervisor
 from vision_models import DemoTray, DiceShelf
 
@@ -58,9 +58,11 @@ class Service:
             self.store = store = parts.enter_context(Store(folder, rescue=True))
             self.gate = Gate(folder, host_key=host_key, names=names, clock=clock)
             shelf = DiceShelf(folder / DICE_FOLDER)
-            self.dice = DiceLibrary(shelf)
-            self.table = table = open_table(store, learn=self.dice.learn, clock=clock)
+            self.dice = DiceLibrary(shelf, lambda dice: self.table.know_own_dice(dice))
+            table = open_table(store, learn=self.dice.learn, clock=clock)
+            self.table: Table = table
             parts.callback(table.close)
+            self.dice.refresh()
             self.backups = checked_backups(store)
 
             settings = settings or self._stored_settings()

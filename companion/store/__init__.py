@@ -7,7 +7,7 @@ from .database import Store
 from .errors import DamagedError, StoreError
 from .layout import DATABASE, DICE_FOLDER, SETTINGS_FILE
 from .pictures import Pictures
-from .records import Author, DieTally, Digest, Entry, Line, Result, Slot, StoredGame, StoredPlayer
+from .records import Author, DieTally, Digest, Entry, Line, Named, Result, Slot, StoredGame, StoredPlayer
 from .roster import same_name_key
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Digest",
     "Entry",
     "Line",
+    "Named",
     "Pictures",
     "Result",
     "Slot",

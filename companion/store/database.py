@@ -199,6 +199,13 @@ class Store:
     def rename(self, player: int, name: str) -> None:
         self._run("UPDATE players SET name = ?, key = ? WHERE id = ?", name, same_name_key(name), player)
 
+    def seat(self, game_id: str, seat: int, player: int) -> None:
+        """Put a player in a seat, which may be a new one."""
+        sql = """INSERT INTO seats (game, seat, player) VALUES (?, ?, ?)
+                 ON CONFLICT (game, seat) DO UPDATE SET player = excluded.player"""
+        self._run(sql, game_id, seat, player)
+        self._forget_players_with_no_game()
+
     def merge(self, player: int, into: int) -> None:
         self._run("UPDATE seats SET player = ? WHERE player = ?", into, player)
         self._forget_players_with_no_game()
@@ -227,8 +234,30 @@ class Store:
         return next(iter(self._games("client_id = ?", client_id)), None)
 
     def newest_game(self, kind: str | None = None) -> StoredGame | None:
-        newest = "SELECT max(serial) FROM games WHERE game = coalesce(?, game)"
+        """Of those that have players."""
+        newest = """SELECT serial FROM games WHERE game = coalesce(?, game)
+                    AND EXISTS (SELECT 1 FROM seats WHERE seats.game = id) ORDER BY 1 DESC LIMIT 1"""
         return next(iter(self._games(f"serial = ({newest})", kind)), None)
+
+    def named_games(self, most: int) -> list[StoredGame]:
+        """The newest game of each name that players have given."""
+        newest = """SELECT max(serial) FROM games WHERE instr(digest, '"named":{') AND json_valid(digest)
+                    GROUP BY game, json_extract(digest, '$.named.key') ORDER BY 1 DESC LIMIT ?"""
+        return self._games(f"serial IN ({newest})", most)
+
+    def games_with(self, entry_type: str) -> set[str]:
+        """The ids of those that may have such an entry."""
+        sql = "SELECT DISTINCT game FROM entries WHERE instr(body, ?)"
+        return {game for (game,) in self._run(sql, f'"type":"{entry_type}"')}
+
+    def redate(self, game_id: str, created: str) -> None:
+        """It goes after the newest game that is no later. Others keep their order, whatever a clock said."""
+        earlier = "SELECT coalesce(max(serial), 0) FROM games WHERE created <= ? AND id != ?"
+        ((place,),) = self._run(earlier, created, game_id)
+        # Through the negative numbers, because no two games may share a serial even for a moment.
+        self._run("UPDATE games SET serial = -serial - 1 WHERE serial > ?", place)
+        self._run("UPDATE games SET serial = ?, created = ? WHERE id = ?", place + 1, created, game_id)
+        self._run("UPDATE games SET serial = -serial WHERE serial < 0")
 
     def _games(self, condition: str, *values: object) -> list[StoredGame]:
         columns = "id, game, created, practice, abandoned, digest"
@@ -246,7 +275,7 @@ class Store:
         try:
             return [
                 StoredGame(
-                    game_id, kind, created, seated[game_id], bool(practice), bool(abandoned),
+                    game_id, kind, created, seated.get(game_id, ()), bool(practice), bool(abandoned),
                     Digest.model_validate_json(digest),
                 )
                 for game_id, kind, created, practice, abandoned, digest in games

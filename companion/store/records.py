@@ -37,6 +37,8 @@ class Slot(_Record):
     seat: int | None
     purpose: str
     purpose_id: str | None = None
+    has_kept: bool = False
+    """Some of its faces may be those of dice that were not thrown again."""
 
     @property
     def key(self) -> tuple[str, int | None, str]:
@@ -109,6 +111,15 @@ class DieTally(_Record):
     undone: int
 
 
+class Named(_Record):
+    """A game that the players have named. Those with one `key` share their records."""
+
+    title: str
+    key: str
+    lowest_wins: bool = False
+    is_cooperative: bool = False
+
+
 class Digest(_Record):
     """What the records need of a game, kept up with its log so that they replay nothing."""
 
@@ -118,6 +129,9 @@ class Digest(_Record):
     """As the game was started."""
     ended: str | None = None
     """For a finished game that has been opened again: when it first ended."""
+    named: Named | None = None
+    dated: str | None = None
+    """For a game that was entered later: when it was played."""
 
 
 @dataclass(frozen=True)

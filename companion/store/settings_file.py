@@ -5,9 +5,8 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from bs4 import UnicodeDammit
+from .text import decode_text
 
-_EMPTY_BYTES = 2  # too few to set anything, and the size of an empty file in UTF-16
 _PASSWORD_KEY = r"[\w-]*(?:pass|psk)\w*"
 _STRING = r'''"""[\s\S]*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''
 # No parser would find a password that is commented out, misspelt, or in a file with a mistake.
@@ -18,11 +17,7 @@ _PASSWORD = re.compile(
 
 
 def decode_settings(raw: bytes) -> str:
-    """In any encoding that Notepad offers, with any line ends."""
-    if len(raw) <= _EMPTY_BYTES:
-        return ""
-    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
-    text = re.sub(r"\r\n?", "\n", text)
+    text = decode_text(raw)
     # Lines copied from a web page have no-break spaces. Those within quotes are the owner's own.
     return re.sub(r"""(?m)^[^"'\n]+""", lambda start: start[0].replace("\xa0", " "), text)
 

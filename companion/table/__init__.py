@@ -9,6 +9,7 @@ from .requests import (
     TABLE_ACTIONS,
     Again,
     Correct,
+    Dating,
     DiceSwitches,
     Envelope,
     Insert,
@@ -16,6 +17,7 @@ from .requests import (
     Note,
     Renaming,
     SeatChange,
+    Seating,
     Settlement,
     Sides,
     Undo,
@@ -24,9 +26,9 @@ from .requests import (
 from .state import DeviceStatus, ReaderStatus, TableState
 from .stored_games import StoredGames
 from .table import Table
-from .throws import ThrownDie
+from .throws import Surroundings, ThrownDie
 from .timeline import LogEntry
-from .variants import variant_of
+from .variants import recorded_as, variant_of
 from .views import GameSummary, GameView, ThrowView
 
 Scene = TableState  # its name in release 0.1
@@ -38,6 +40,7 @@ __all__ = [
     "Archive",
     "Buttons",
     "Correct",
+    "Dating",
     "DeviceStatus",
     "DiceSwitches",
     "Envelope",
@@ -56,14 +59,17 @@ __all__ = [
     "Renaming",
     "Scene",
     "SeatChange",
+    "Seating",
     "Settlement",
     "Sides",
     "StoredGames",
+    "Surroundings",
     "Table",
     "TableState",
     "ThrowView",
     "ThrownDie",
     "Undo",
+    "recorded_as",
     "stored",
     "variant_of",
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from datetime import UTC
 
 from companion.games import AnyGame, ChartPoint
 from companion.store import Pictures, Store, StoredPlayer, same_name_key
@@ -11,8 +12,8 @@ from .guard import unless_broken
 from .match import Match, sealed_key
 from .open_games import CURRENT_GAME, OpenGames, switches_key
 from .refusals import Refusal, RefusedError
-from .requests import Renaming
-from .stored_games import StoredGames
+from .requests import Dating, Renaming
+from .stored_games import HIDDEN_PLAYERS, StoredGames
 
 
 def _chart_points(game: AnyGame, states: Sequence[object]) -> Iterator[ChartPoint]:
@@ -76,6 +77,25 @@ class Archive(StoredGames):
             with self._store.transaction():
                 self._store.update_game(replace(self.game(game_id), practice=practice))
             self._games.refresh()
+
+    def redate(self, game_id: str, dating: Dating) -> None:
+        """It then began and ended at that moment, and takes its place among the other games."""
+        when = dating.when.astimezone(UTC).isoformat(timespec="seconds")
+        with self._changing():
+            with self._store.transaction():
+                game = self.game(game_id)
+                result = game.digest.result and game.digest.result.model_copy(update={"ended": when})
+                digest = game.digest.model_copy(update={"dated": when, "result": result})
+                self._store.update_game(replace(game, digest=digest))
+                self._store.redate(game_id, when)
+            self._games.refresh()
+
+    def hide(self, player_id: int, *, hidden: bool) -> StoredPlayer:
+        """Leave a guest out of the lists, or bring them back. Their games stay as they are."""
+        with self._changing(), self._store.transaction():
+            player, others = self.player(player_id), self.hidden_players() - {player_id}
+            self._store.set_setting(HIDDEN_PLAYERS, [*sorted(others), *[player_id] * hidden])
+        return player
 
     def rename(self, player_id: int, renaming: Renaming) -> StoredPlayer:
         with self._changing():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from companion.games import Action, Awaited, Die
+from companion.games import NUMBERED, PIP_DIE, Action, Awaited, Die
 
 from .actor import Actor
 from .refusals import Refusal, RefusedError
@@ -58,14 +58,14 @@ class Legend:
         )
         dice = {die.name: die for die in state.dice}
         if doubtful:
-            die = dice.get(doubtful.die or awaited.die, dice[awaited.die])
+            die = dice.get(doubtful.die or awaited.die) or dice.get(awaited.die, PIP_DIE)
             count = _faces_wanted(doubtful, die, awaited, parts)
             keys = [*_faces(die), Key("undo", "Not a roll", throw=doubtful.id)]
             if len(doubtful.dice) == count and set(doubtful.faces) <= set(die.faces):
                 keys.append(Key("confirm", "That’s right", throw=doubtful.id))
             return cls("unsure", has_fault, keys, die, count, doubtful.id)
 
-        die = dice[awaited.die]
+        die = dice.get(awaited.die, PIP_DIE)  # the owner may have forgotten a die of their own
         back = (
             [Key("undo", "Take back the last die", throw=parts[-1].id)] if parts else _ways_back(game, state)
         )
@@ -82,7 +82,8 @@ class Legend:
 
 def _faces(die: Die) -> Iterator[Key]:
     """Button n is side n, so an ordinary die needs no legend: press the number that it shows."""
-    return (Key(str(n), face=side) for n, side in enumerate(die.sides, 1) if side in die.faces)
+    sides = die.sides if len(die.sides) <= len(NUMBERED) else ()
+    return (Key(str(n), face=side) for n, side in enumerate(sides, 1) if side in die.faces)
 
 
 def _ways_back(game: Snapshot, state: TableState) -> list[Key]:
@@ -101,7 +102,7 @@ def _faces_wanted(throw: Throw, die: Die, awaited: Awaited, parts: Sequence[Thro
     """As many as the camera saw, unless that is more than the roll has room for."""
     seen = len(throw.dice)
     room = awaited.count * awaited.in_a_row - sum(len(part.dice) for part in parts)
-    if die.name != awaited.die or (throw.die and seen <= room):
+    if awaited.takes == "any" or die.name != awaited.die or (throw.die and seen <= room):
         return seen
     return awaited.count if seen >= awaited.count else room
 

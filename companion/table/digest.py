@@ -1,7 +1,7 @@
 """What the records keep of a game."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from companion.games import AnyGame, Label, Standing
 from companion.store import DieTally, Digest, Entry, Result
@@ -17,8 +17,10 @@ _MOST_MENDING_ROLLS = 4  # more after the end, and the game had not ended at all
 def digest_after(before: Snapshot, change: Change, rolls: Sequence[Entry], final: Final | None) -> Digest:
     """A finished game that is mended keeps the time at which it ended."""
     digest, entry = before.header.digest, change.entry
-    if entry.slot or entry.is_rewrite:
-        digest = digest.model_copy(update={"dice": _tally_dice([*rolls, entry], change.rulings)})
+    if entry.is_rewrite or (entry.slot and digest.dice is None):
+        digest = digest.model_copy(update={"dice": _tally_dice([*rolls, entry], change.rulings, {})})
+    elif entry.slot:
+        digest = digest.model_copy(update={"dice": _tally_dice([entry], change.rulings, digest.dice or {})})
     if final is before.final:
         return digest
     ended = digest.result.ended if digest.result else digest.ended
@@ -26,7 +28,9 @@ def digest_after(before: Snapshot, change: Change, rolls: Sequence[Entry], final
         return digest.model_copy(update={"result": None, "ended": ended})
     if not ended or (not digest.result and sum(roll.at > ended for roll in rolls) > _MOST_MENDING_ROLLS):
         ended = entry.at
-    result = _result_of(before.game, change.state, final.standings, range(len(before.names)), ended)
+    result = _result_of(
+        before.game, change.state, final.standings, range(len(before.header.players)), digest.dated or ended
+    )
     return digest.model_copy(update={"result": result, "ended": None})
 
 
@@ -52,22 +56,25 @@ def _result_of(
     )
 
 
-def _tally_dice(rolls: Sequence[Entry], rulings: Rulings) -> dict[str, DieTally]:
-    by_die: dict[str, list[Entry]] = {}
-    for roll in rolls:
-        if roll.slot:
-            by_die.setdefault(roll.slot.die, []).append(roll)
-    return {die: _tally(entries, rulings) for die, entries in by_die.items()}
-
-
-def _tally(rolls: Sequence[Entry], rulings: Rulings) -> DieTally:
-    read = [roll for roll in rolls if roll.picture]
-    return DieTally(
-        faces=Counter(
-            face for roll in rolls if not rulings.is_undone(roll) for face in rulings.faces_of(roll)
-        ),
-        read=len(read),
-        asked=sum(roll.author.kind != CAMERA.kind for roll in read),
-        corrected=sum(roll.number in rulings.corrections for roll in read),
-        undone=sum(map(rulings.is_undone, read)),
+def _tally_dice(
+    rolls: Sequence[Entry], rulings: Rulings, earlier: Mapping[str, DieTally]
+) -> dict[str, DieTally]:
+    """`earlier`, with these rolls added."""
+    faces = defaultdict(Counter[str], {die: Counter(tally.faces) for die, tally in earlier.items()})
+    reads = defaultdict(
+        Counter[str], {die: Counter(t.model_dump(exclude={"faces"})) for die, t in earlier.items()}
     )
+    for roll, slot in ((roll, roll.slot) for roll in rolls if roll.slot):
+        dice, is_undone = rulings.dice_of(roll), rulings.is_undone(roll)
+        if not (is_undone or slot.has_kept):
+            for die, face in zip(dice, rulings.faces_of(roll), strict=True):
+                faces[die][face] += 1
+        is_read = bool(roll.picture)
+        for die in set(dice) or {slot.die}:
+            reads[die].update(
+                read=int(is_read),
+                asked=int(is_read and roll.author.kind != CAMERA.kind),
+                corrected=int(is_read and roll.number in rulings.corrections),
+                undone=int(is_read and is_undone),
+            )
+    return {die: DieTally(faces=faces[die], **counts) for die, counts in reads.items()}

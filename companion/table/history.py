@@ -9,7 +9,17 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from companion.games import Action, AnyGame, IllegalMoveError, MalformedError, Outcome, Sentence, parse
+from companion.games import (
+    PIP_DIE,
+    Action,
+    AnyGame,
+    IllegalMoveError,
+    MalformedError,
+    Outcome,
+    Sentence,
+    overruled,
+    parse,
+)
 from companion.store import Entry, Line, Slot
 
 from .guard import guarded
@@ -33,7 +43,13 @@ def awaited_slot(game: AnyGame, state: object) -> Slot | None:
     awaited = game.prompt(state).awaited
     if awaited is None:
         return None
-    return Slot(die=awaited.die, seat=awaited.seat, purpose=awaited.purpose, purpose_id=awaited.purpose_id)
+    return Slot(
+        die=PIP_DIE.name if awaited.takes == "any" else awaited.die,  # as a `FreeRoll` has unless it says
+        seat=awaited.seat,
+        purpose=awaited.purpose,
+        purpose_id=awaited.purpose_id,
+        has_kept=awaited.takes == "tray",
+    )
 
 
 def play(game: AnyGame, state: object, action: Action) -> Outcome[Any]:
@@ -73,7 +89,8 @@ class History:
     so a reader that holds them needs no lock.
     """
 
-    def __init__(self, game: AnyGame, entries: Sequence[Entry]) -> None:
+    def __init__(self, game: AnyGame, entries: Sequence[Entry], *, must_fit: bool = False) -> None:
+        """With `must_fit`, an entry that would now belong to another moment of the game is a `problem`."""
         self.game = game
         self.entries = list(entries)
         self.by_client_id = {entry.client_id: entry for entry in entries}
@@ -87,10 +104,16 @@ class History:
             self.problem = "Its log has lost its first entry."
             return
         entry = entries[0]
+        # A forgotten player was there from the start, so the last entry that lists the players counts.
+        self._seating = next(
+            e for e in reversed(entries) if e.type == "start" or (e.type == "seat" and "players" in e.action)
+        )
         try:
             with guarded(game):
                 for entry in self._in_play(entries, self.rulings):
-                    self.played.append(Played(entry, self._replay(entry, self.state, self.rulings)))
+                    self.played.append(
+                        Played(entry, self._replay(entry, self.state, self.rulings, must_fit=must_fit))
+                    )
         except (IllegalMoveError, MalformedError, RefusedError) as error:
             self.problem = f"Entry {entry.number} cannot be replayed: {error}"
 
@@ -206,10 +229,12 @@ class History:
     ) -> Outcome[Any]:
         game = self.game
         if entry.type == "start":
-            players = entry.action["players"]
+            players = self._seating.action["players"]
             options = parse(game.options_model, entry.action["options"])
             return game.start(len(players) if isinstance(players, list) else 0, options)
         action = parse_action(game, rulings.meaning_of(entry))
+        if entry.number < self._seating.number:
+            action = overruled(action)  # it was right as far as the table then knew
         if entry.slot and not ((slot := awaited_slot(game, state)) and slot.key == entry.slot.key):
             raise IllegalMoveError("The game is not waiting for the throw that this roll answered.")
         if must_fit and not isinstance(action, Note) and not game.still_fits(state, action, entry.step):

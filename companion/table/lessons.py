@@ -30,5 +30,7 @@ def _lessons(throw: Throw, faces: Sequence[str], taken_for: Sequence[ThrownDie])
     return [
         replace(seen, die=die.die, face=face, sure=True)
         for seen, die, before, face in zip(throw.seen, throw.dice, taken_for, faces, strict=True)
-        if seen.crop and seen.die != PIP_DIE.name and (face != before.face or not before.sure)
+        if seen.crop
+        and not (seen.die == PIP_DIE.name and throw.has_stand_ins)
+        and (face != before.face or not before.sure)
     ]

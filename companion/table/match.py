@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
-from companion.games import GAMES, Action, AnyGame, Sentence
+from companion.games import GAMES, Action, AnyGame, Sentence, who
 from companion.store import Author, Entry, Store, StoreError
 
 from .actor import Actor
@@ -139,6 +139,43 @@ class Match:
                 self._save_seats(holders, sealed)
         self.snapshot = replace(self.snapshot, holders=holders, sealed=sealed)
 
+    def add_player(self, name: str, actor: Actor) -> None:
+        """Seat a forgotten player last, as if from the start. All that was played must still fit."""
+        self._require_writable()
+        before, game, seat = self.snapshot, self.snapshot.game, len(self.snapshot.names)
+        if seat + 1 not in game.players:
+            raise RefusedError(Refusal.ILLEGAL, f"{game.title} is for at most {game.players[-1]} players.")
+        with as_refusals(before.names), guarded(game), self._store.transaction():
+            players = (*before.header.players, self._store.enrol(name))
+            entry = self._draft(
+                secrets.token_hex(16), {"type": "seat", "players": [p.id for p in players]}, actor
+            )
+            news = to_lines([Sentence(f"{who(seat)} joins the game.")])
+            entry = entry.model_copy(update={"lines": news, "prompt": entry.number})
+            history = History(game, [*self._history.entries, entry], must_fit=True)
+            if history.problem:
+                cause = Sentence(history.problem).told([each.name for each in players])
+                message = f"It is too late for another player: what was played would not fit. {cause}"
+                raise RefusedError(Refusal.ILLEGAL, message)
+            position, final = Position(game, history.state), _final(game, history.state, len(players))
+            seated = replace(before, header=replace(before.header, players=players))
+            digest = digest_after(seated, history.announce(entry), history.rolls, final)
+            header = replace(seated.header, digest=digest)
+            self._store.seat(header.id, seat, players[-1].id)
+            self._store.append(header.id, entry)
+            self._store.update_game(header)
+            self._store.set_final(header.id, final.model_dump_json() if final else None)
+        self._history = history
+        self.snapshot = replace(
+            before,
+            header=header,
+            state=history.state,
+            position=position,
+            revision=entry.number,
+            entries=history.entries,
+            final=final,
+        )
+
     def _save_seats(self, holders: Mapping[int, str], sealed: Mapping[int, str]) -> None:
         game_id = self.snapshot.header.id
         if holders != self.snapshot.holders:
@@ -187,7 +224,9 @@ class Match:
         if is_new_roll or position.prompt.step != self._position.prompt.step:
             entry, *recounts = (e.model_copy(update={"prompt": change.entry.number}) for e in change.entries)
             change = replace(change, entry=entry, recounts=recounts)
-        final = before.final if change.state is before.state else self._final(change.state)
+        final = (
+            before.final if change.state is before.state else _final(game, change.state, len(before.names))
+        )
         header = replace(before.header, digest=digest_after(before, change, history.rolls, final))
         my_copy = position.my_copy
         with self._store.transaction():
@@ -218,9 +257,8 @@ class Match:
         )
         return change.entry
 
-    def _final(self, state: object) -> Final | None:
-        game = self.snapshot.game
-        if (standings := game.standings(state)) is None:
-            return None
-        view = game.view(state, range(len(self.snapshot.names)))
-        return Final(table=view.model_dump(mode="json"), standings=list(standings))
+
+def _final(game: AnyGame, state: object, players: int) -> Final | None:
+    if (standings := game.standings(state)) is None:
+        return None
+    return Final(table=game.view(state, range(players)).model_dump(mode="json"), standings=list(standings))

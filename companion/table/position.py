@@ -24,8 +24,9 @@ class Position:
         self._views: dict[frozenset[int], BaseModel] = {}
         shapes = (self.prompt, self.counters, self.button_actions, self.progress_ring, self.questions)
         _SHAPES.dump_python(shapes, warnings="error")
-        if self.prompt.awaited and self.prompt.awaited.die not in (die.name for die in game.dice):
-            raise LookupError(f"The game awaits {self.prompt.awaited.die}, which is not one of its dice.")
+        awaited = self.prompt.awaited
+        if awaited and awaited.takes != "any" and awaited.die not in (die.name for die in game.dice):
+            raise LookupError(f"The game awaits {awaited.die}, which is not one of its dice.")
 
     def view(self, open_seats: frozenset[int]) -> BaseModel:
         """Built once for all who see the same."""

@@ -1,34 +1,22 @@
 """What can be asked of the table, whatever the game. The docstrings appear in the OpenAPI document."""
 
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, JsonValue, field_validator
+from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, field_validator
 
-from companion.games import Action, AnyGame, Die, Input, MalformedError, echo, parse
+from companion.games import Action, AnyGame, Die, FreeRoll, Input, MalformedError, Seat, echo, parse, tidy
+from companion.games.catalog import MOST_PLAYERS
+from companion.games.free_roll import MOST_DICE
 from companion.store import same_name_key
 
 _LONGEST_NAME = 40
 _LONGEST_NOTE = 500
-_MOST_PLAYERS = 10
-_MOST_DICE = 10
-# Embeddings and overrides: left open in a name, one would turn round the rest of a sentence.
-_TEXT_TURNERS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
-
-def _tidy(text: str, what: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", text).split())
-    if any(unicodedata.category(c) == "Cc" or unicodedata.bidirectional(c) in _TEXT_TURNERS for c in text):
-        raise ValueError(f"A {what} cannot contain control characters.")
-    if all(unicodedata.category(c)[0] in "ZM" or unicodedata.category(c) == "Cf" for c in text):
-        raise ValueError(f"A {what} cannot be empty.")
-    return text
-
-
-Name = Annotated[str, Field(max_length=_LONGEST_NAME), AfterValidator(lambda text: _tidy(text, "name"))]
-NoteText = Annotated[str, Field(max_length=_LONGEST_NOTE), AfterValidator(lambda text: _tidy(text, "note"))]
+Name = Annotated[str, Field(max_length=_LONGEST_NAME), AfterValidator(lambda text: tidy(text, "name"))]
+NoteText = Annotated[str, Field(max_length=_LONGEST_NOTE), AfterValidator(lambda text: tidy(text, "note"))]
 ClientId = Annotated[
     str, Field(min_length=1, max_length=128, description="Made by the client, so that a retry lands once.")
 ]
@@ -41,7 +29,7 @@ class NewGame(Input):
 
     id: ClientId | None = None
     game: str
-    players: list[Name] = Field(max_length=_MOST_PLAYERS)
+    players: list[Name] = Field(max_length=MOST_PLAYERS)
     """In seating order, clockwise."""
     options: dict[str, JsonValue] = Field(default_factory=dict)
 
@@ -56,11 +44,28 @@ class NewGame(Input):
 
 
 class Again(Input):
-    """Start a game for the same players in the same seats, with the options that were used last."""
+    """Start a game for the same players with the options that were used last."""
 
     id: ClientId | None = None
     game: str | None = None
     """Left out, it is the same game."""
+    like: str | None = None
+    """The id of a game whose kind and options to take instead."""
+    order: list[Seat] | None = Field(None, max_length=MOST_PLAYERS)
+    """The old seats in their new order."""
+
+
+class Seating(Input):
+    """Who really sat in a seat. With no seat, a player who was forgotten, and who gets the last one."""
+
+    name: Name
+    seat: Seat | None = None
+
+
+class Dating(Input):
+    """When a game that is entered later was played."""
+
+    when: AwareDatetime = Field(ge=datetime(1900, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))
 
 
 class Renaming(Input):
@@ -127,8 +132,10 @@ class Settlement(Input):
     """Settle a pending throw: accept it, dismiss it, or use a stray one for one of its `uses`."""
 
     do: Literal["accept", "dismiss", "use"]
-    faces: list[str] | None = Field(None, min_length=1, max_length=_MOST_DICE)
+    faces: list[str] | None = Field(None, min_length=1, max_length=MOST_DICE)
     """For `accept`: what the dice really show. Left out, the best guess stands."""
+    dice: list[str] | None = Field(None, min_length=1, max_length=MOST_DICE)
+    """Where the game takes any dice: the name of the die for each face."""
     use: int = Field(0, ge=0)
 
 
@@ -137,8 +144,8 @@ class DiceSwitches(Input):
 
     paused: bool = False
     """Throws are shown and never applied."""
-    careful_seats: tuple[Annotated[int, Field(ge=0, lt=_MOST_PLAYERS)], ...] = Field(
-        (), max_length=_MOST_PLAYERS
+    careful_seats: tuple[Annotated[int, Field(ge=0, lt=MOST_PLAYERS)], ...] = Field(
+        (), max_length=MOST_PLAYERS
     )
     """Players whose throws all need confirming. With any, so do the throws that anybody may make."""
     one_colour: bool = False
@@ -172,6 +179,15 @@ def parse_action(game: AnyGame, data: Mapping[str, JsonValue]) -> Action:
         problem = "type is missing." if name is None else f"There is no action of type {echo(name)}."
         raise MalformedError(f"{problem} {game.title} takes: {', '.join(models)}.")
     return parse(models[name], data)
+
+
+def knowing_dice(game: AnyGame, action: Action, dice: Sequence[Die]) -> Action:
+    """A roll of any dice, or a rewrite that holds one, with what the rig knows of those dice."""
+    if isinstance(action, Correct | Insert) and action.action.get("type") == "roll":
+        roll = parse_action(game, action.action)
+        if isinstance(roll, FreeRoll):
+            return action.model_copy(update={"action": stored(roll.knowing(dice))})
+    return action.knowing(dice) if isinstance(action, FreeRoll) else action
 
 
 def stored(action: Action) -> dict[str, JsonValue]:

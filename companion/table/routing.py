@@ -3,22 +3,27 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from companion.games import Action, Awaited, IllegalMoveError, MalformedError, Use, echo
+from pydantic import JsonValue
+
+from companion.games import PIP_DIE, Action, Awaited, IllegalMoveError, MalformedError, Use
 from companion.store import Entry
 
 from .actor import CAMERA, Actor
 from .answered import Answered
 from .guard import guarded, unless_broken
 from .match import Match
+from .named_faces import named_dice
 from .refusals import Refusal, RefusedError
-from .requests import DiceSwitches, Envelope, Settlement, parse_action
+from .requests import DiceSwitches, Envelope, Settlement, knowing_dice, parse_action
 from .snapshot import Snapshot
-from .throws import BY_HAND, Throw, ThrownDie, ThrowState
+from .throws import BY_HAND, Throw, ThrowState
+from .whole_tray import with_kept_dice
 
 _HELD = (ThrowState.STRAY, ThrowState.EARLY, ThrowState.PART)
 _HELD_SECONDS = 45  # long enough to pick up a phone, short enough not to be taken for a later throw
 _MOST_IN_LINE = 10  # a longer line is somebody playing with the dice
 _MOST_REMEMBERED = 24
+_UNSURE = "The camera is not sure of this throw."
 _IN_LINE = (ThrowState.WAITING, ThrowState.UNSURE, ThrowState.CONFIRM)
 
 
@@ -28,7 +33,7 @@ def uses_of(throw: Throw, snapshot: Snapshot) -> Sequence[Use | Awaited]:
         return ()
     game, die, awaited = snapshot.game, throw.die, snapshot.awaited
     others: Sequence[Use] = unless_broken(game, lambda: tuple(game.uses(snapshot.state, die)), ())
-    if awaited and awaited.die == die:
+    if awaited and (awaited.die == die or awaited.takes == "any"):
         return [awaited, *others]
     return [*others, *([awaited] if awaited and throw.is_by_shade else [])]
 
@@ -85,7 +90,9 @@ class Router:
             return self._use(self._match, throw, settlement.use, actor)
         if throw.state not in (ThrowState.UNSURE, ThrowState.CONFIRM):
             raise RefusedError(Refusal.STALE, "That throw is not waiting to be accepted.")
-        dice = self._named_dice(self._match.snapshot, throw, settlement.faces or throw.faces)
+        awaited, taken = self._match.snapshot.awaited, sum(len(t.dice) for t in self._having(ThrowState.PART))
+        room = awaited.count * awaited.in_a_row - taken if awaited else 0
+        dice = named_dice(throw, settlement, awaited, room)
         seen = throw.seen if len(dice) == len(throw.seen) else dice  # or nothing says which die is which
         return self._set(replace(throw, seen=seen, dice=dice, confirmed=True), ThrowState.WAITING)
 
@@ -129,15 +136,33 @@ class Router:
             throw = throw.taken_for(awaited.die)
         if not throw.confirmed and (rival := self._answered.rival_of(throw, snapshot, self._clock())):
             return self._set(throw, ThrowState.STRAY, f"That roll was already entered by {rival}.")
+        if awaited and awaited.takes == "any" and throw.source != BY_HAND:
+            return (
+                self._roll(match, [throw], actor if throw.confirmed else throw.by)
+                if throw.is_sure
+                else self._ask(throw)
+            )
+        return self._place(match, throw, actor)
+
+    def _ask(self, throw: Throw, reason: str = "") -> Throw:
+        """A throw that is being asked about already keeps its reason."""
+        asked = throw.reason if throw.state is ThrowState.UNSURE else _UNSURE
+        return self._set(throw, ThrowState.UNSURE, reason or asked)
+
+    def _place(self, match: Match, throw: Throw, actor: Actor) -> Throw:
+        """For a game that awaits certain dice, or none."""
+        snapshot, awaited, doubt = match.snapshot, match.snapshot.awaited, ""
         is_awaited = awaited is not None and any(die.die == awaited.die for die in throw.dice)
         if awaited is None or not (is_awaited or _is_due_later(snapshot, throw)):
-            return self._set(throw, ThrowState.STRAY, "The game was not waiting for that throw.")
+            return self._set(throw, ThrowState.STRAY, _why_not(snapshot))
         if throw.die is None and len(snapshot.game.dice) > 1:
             throw = self._set_others_aside(throw, awaited.die)
         if not is_awaited and _has_just_been_rolled(snapshot, throw):
             return self._set(throw, ThrowState.STRAY, "That die has only just been thrown.")
-        if not throw.is_sure:
-            return self._set(throw, ThrowState.UNSURE, "The camera is not sure of this throw.")
+        if awaited.takes == "tray" and throw.source != BY_HAND and len(throw.dice) < awaited.count:
+            throw, doubt = with_kept_dice(throw, awaited)
+        if throw.die is None or not throw.is_sure:
+            return self._ask(throw, doubt)
         if not is_awaited:
             if self._having(ThrowState.EARLY):
                 return self._set(throw, ThrowState.STRAY, "An earlier throw of that die is still held.")
@@ -193,7 +218,7 @@ class Router:
         whole = replace(throw, seen=seen, dice=tuple(die for part in parts for die in part.dice))
         try:
             with guarded(snapshot.game):
-                roll = parse_action(snapshot.game, {"type": "roll", "faces": list(whole.faces)})
+                roll = _roll_of(whole, snapshot)
                 if actor == CAMERA and not throw.confirmed and (reason := self._doubt(snapshot, roll)):
                     return self._set(throw, ThrowState.CONFIRM, reason)
             entry = match.submit(roll, Envelope(id=f"throw-{throw.id}"), actor, picture=throw.picture)
@@ -223,21 +248,6 @@ class Router:
             throw = throw.taken_for(use.die)
         return self._set(replace(throw, confirmed=True), ThrowState.WAITING)
 
-    def _named_dice(self, snapshot: Snapshot, throw: Throw, faces: Sequence[str]) -> tuple[ThrownDie, ...]:
-        kinds = [die for die in snapshot.game.dice if set(faces) <= set(die.faces)]
-        if not kinds:
-            known = "; ".join(f"{die.title} has {', '.join(die.faces)}" for die in snapshot.game.dice)
-            raise MalformedError(f"No die has the faces {echo(faces)}. {known}.")
-        die = next((kind for kind in kinds if kind.name == throw.die), kinds[0])
-        awaited = snapshot.awaited
-        if awaited and awaited.die == die.name and len(faces) != awaited.count:
-            wanted = awaited.count * awaited.in_a_row - sum(
-                len(part.dice) for part in self._having(ThrowState.PART)
-            )
-            if len(faces) > wanted:
-                raise MalformedError(f"Give the faces of {wanted} dice, not {len(faces)}.")
-        return tuple(ThrownDie(die.name, face, sure=True) for face in faces)
-
     def _having(self, *states: ThrowState) -> list[Throw]:
         return [throw for throw in self._throws.values() if throw.state in states]
 
@@ -250,6 +260,18 @@ class Router:
             throw = replace(throw, since=self._clock(), revision=revision, seat=seat)
         self._throws[throw.id] = throw = replace(throw, state=state, reason=reason)
         return throw
+
+
+def _roll_of(throw: Throw, snapshot: Snapshot) -> Action:
+    roll: dict[str, JsonValue] = {"type": "roll", "faces": list(throw.faces)}
+    if snapshot.awaited and snapshot.awaited.takes == "any" and throw.die != PIP_DIE.name:
+        roll["dice"] = [die.die for die in throw.dice]
+    return knowing_dice(snapshot.game, parse_action(snapshot.game, roll), throw.kinds)
+
+
+def _why_not(snapshot: Snapshot) -> str:
+    reason = snapshot.prompt and snapshot.prompt.no_throw
+    return reason.told(snapshot.names) if reason else "The game was not waiting for that throw."
 
 
 def _turn(awaited: Awaited) -> tuple[str, int | None, str]:

@@ -58,3 +58,10 @@ class Rulings:
         """Empty for a roll that was entered as a total."""
         faces = self.action_of(roll).get("faces")
         return [str(face) for face in faces] if isinstance(faces, list) else []
+
+    def dice_of(self, roll: Entry) -> list[str]:
+        """The name of the die for each of its faces."""
+        named = self.action_of(roll).get("dice")
+        if isinstance(named, list) and named:
+            return list(map(str, named))
+        return [roll.slot.die if roll.slot else ""] * len(self.faces_of(roll))

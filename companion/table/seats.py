@@ -1,13 +1,30 @@
-"""Which phone holds which seat. A phone holds at most one."""
+"""Who sits in each seat, and which phone holds it. A phone holds at most one."""
 
 from dataclasses import replace
 
 from companion.games import Sentence, who
+from companion.store import Store, same_name_key
 
 from .actor import Actor
 from .match import Match
 from .refusals import Refusal, RefusedError
-from .requests import SeatChange
+from .requests import SeatChange, Seating
+
+
+def seat_player(store: Store, match: Match, seating: Seating, actor: Actor) -> None:
+    """Nobody's other games change. A name that is in its seat already is a retry."""
+    header, seat = match.snapshot.header, seating.seat
+    keys = [same_name_key(player.name) for player in header.players]
+    if seat is not None and seat >= len(keys):
+        raise RefusedError(Refusal.UNKNOWN, f"There is no seat {seat} in this game.")
+    if (key := same_name_key(seating.name)) in keys:
+        if seat != keys.index(key):
+            raise RefusedError(Refusal.ILLEGAL, f"{seating.name} is in this game already.")
+    elif seat is None:
+        match.add_player(seating.name, actor)
+    else:
+        with store.transaction():
+            store.seat(header.id, seat, store.enrol(seating.name).id)
 
 
 def change_seat(match: Match, seat: int, change: SeatChange, actor: Actor) -> None:

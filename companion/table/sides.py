@@ -6,6 +6,7 @@ from companion.games import Die
 from companion.store import Store
 
 from .actor import Actor
+from .refusals import Refusal, RefusedError
 from .requests import Sides
 from .shared_state import SharedState
 from .state import KnownSides, as_owned
@@ -19,6 +20,8 @@ def load_sides(store: Store) -> KnownSides:
 
 
 def set_sides(shared: SharedState, store: Store, die: Die, sides: Sides, actor: Actor) -> Die:
+    if die in shared.latest.own_dice:
+        raise RefusedError(Refusal.ILLEGAL, f"{die.title} has the sides that it was added with.")
     with shared.changing(actor):
         known = {**shared.latest.sides, die.name: sides.of(die)}
         with store.transaction():

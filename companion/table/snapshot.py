@@ -58,6 +58,10 @@ class Snapshot:
         return [player.name for player in self.header.players]
 
     @property
+    def title(self) -> str:
+        return named.title if (named := self.header.digest.named) else self.game.title
+
+    @property
     def prompt(self) -> Prompt | None:
         return self.position.prompt if self.position else None
 

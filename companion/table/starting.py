@@ -4,7 +4,7 @@ import secrets
 from contextlib import suppress
 
 from companion.games import GAMES, IllegalMoveError, MalformedError, echo, parse
-from companion.store import Author, Digest, Entry, Store, StoredGame, same_name_key
+from companion.store import Author, Digest, Entry, Named, Store, StoredGame, same_name_key
 
 from .actor import Actor
 from .guard import guarded
@@ -20,16 +20,18 @@ from .snapshot import Snapshot
 
 def same_again(like: StoredGame, again: Again, model: Snapshot | None) -> NewGame:
     """The options are those that `model` ended with, if they suit this many players."""
-    name, names = again.game or like.game, [player.name for player in like.players]
+    seats = list(range(len(like.players)))
+    if sorted(order := again.order or seats) != seats:
+        raise MalformedError(f"order must have each of the {len(seats)} seats once (got {echo(order)}).")
+    players = tuple(like.players[seat] for seat in order)
+    name, names = model.header.game if model else again.game or like.game, [each.name for each in players]
     request = NewGame(id=again.id, game=name, players=names)
     if model and name in GAMES:
         game = GAMES[name]
         options = {key: value for key, value in model.header.digest.options.items() if key != "my_copy"}
         with suppress(MalformedError, IllegalMoveError, RefusedError), guarded(game):
             if not model.problem:
-                options |= game.rematch_options(
-                    model.state, is_same_group=model.header.players == like.players
-                )
+                options |= game.rematch_options(model.state, is_same_group=model.header.players == players)
             game.start(len(names), parse(game.options_model, options))
             return request.model_copy(update={"options": options})
     return request
@@ -39,7 +41,8 @@ def is_just_started(request: NewGame, current: Snapshot | None) -> bool:
     """Whether the game on the table is the one that is asked for, with nothing played yet."""
     if current is None or not is_retry(request, current.header):
         return False
-    return all(entry.type in ("start", "seat") for entry in current.entries)
+    is_alike = request.options.items() <= current.header.digest.options.items()
+    return is_alike and all(entry.type in ("start", "seat") for entry in current.entries)
 
 
 def is_retry(request: NewGame, made: StoredGame) -> bool:
@@ -69,11 +72,18 @@ def start_game(
         outcome = game.start(count, options)
         position, lines = Position(game, outcome.state), to_lines(outcome.sentences)
         position.view(frozenset(range(count)))
+        named = (
+            Named(key=same_name_key(given.title), **vars(given))
+            if (given := game.named_game(options))
+            else None
+        )
 
     chosen = options.model_dump(mode="json")
     with store.transaction():
         players = tuple(store.enrol(name) for name in request.players)
-        header = StoredGame(secrets.token_hex(5), game.name, now, players, digest=Digest(options=chosen))
+        header = StoredGame(
+            secrets.token_hex(5), game.name, now, players, digest=Digest(options=chosen, named=named)
+        )
         start = Entry(
             number=1,
             client_id=secrets.token_hex(16),

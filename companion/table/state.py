@@ -10,6 +10,7 @@ from companion.games import GAMES, Awaited, ButtonAction, Die, ProgressRing, Sen
 
 from . import views
 from .actor import Actor
+from .guard import unless_broken
 from .refusals import Refusal, RefusedError
 from .requests import DiceSwitches
 from .snapshot import Snapshot
@@ -53,6 +54,7 @@ class TableState:
     sides: KnownSides
     snapshot: Snapshot | None  # the current game with all its secrets: only `view` is for showing
     recent_throws: tuple[Throw, ...]
+    own_dice: tuple[Die, ...] = ()  # that the owner has added, and no game has
 
     @property
     def game_id(self) -> str | None:
@@ -61,7 +63,8 @@ class TableState:
     @property
     def running(self) -> str | None:
         """The title of the current game, if it is still being played."""
-        return self.snapshot.game.title if self.snapshot and not self.snapshot.final else None
+        game = self.snapshot
+        return game.title if game and game.game.has_result and not game.final else None
 
     @property
     def prompt(self) -> str | None:
@@ -74,7 +77,18 @@ class TableState:
     @property
     def dice(self) -> Sequence[Die]:
         """The dice in play."""
-        return [self.as_owned(die) for die in self.snapshot.game.dice] if self.snapshot else ()
+        return self._dice_of(self.snapshot) if self.snapshot else ()
+
+    @property
+    def teachable_dice(self) -> list[Die]:
+        return [*map(self.as_owned, GAMES.special_dice), *self.own_dice]
+
+    def _dice_of(self, snapshot: Snapshot) -> list[Die]:
+        game, dice = snapshot.game, snapshot.game.dice
+        if snapshot.state is not None:
+            known = (*GAMES.dice.values(), *self.own_dice)
+            dice = unless_broken(game, lambda: tuple(game.dice_in_play(snapshot.state, known)), dice)
+        return list(map(self.as_owned, dice))
 
     @property
     def button_actions(self) -> Sequence[ButtonAction]:
@@ -94,11 +108,11 @@ class TableState:
     chores, dial = button_actions, progress_ring  # their names in release 0.1
 
     def die(self, name: str) -> Die:
-        """Any game's special die, as it is owned."""
-        die = next((die for die in GAMES.special_dice if die.name == name), None)
+        """Any game's special die as it is owned, or one of the owner's own."""
+        die = next((die for die in self.teachable_dice if die.name == name), None)
         if die is None:
             raise RefusedError(Refusal.UNKNOWN, f"There is no die called {echo(name)}.")
-        return self.as_owned(die)
+        return die
 
     def as_owned(self, die: Die) -> Die:
         """A die with the sides that the owner has found on their copy, if they have looked."""
@@ -109,10 +123,8 @@ class TableState:
         return self.view_of(self.snapshot, actor) if self.snapshot else None
 
     def view_of(self, snapshot: Snapshot, actor: Actor) -> views.GameView:
-        dice = [self.as_owned(die) for die in snapshot.game.dice]
-        return views.game_view(
-            snapshot, actor, dice, self.recent_throws if snapshot is self.snapshot else None
-        )
+        throws = self.recent_throws if snapshot is self.snapshot else None
+        return views.game_view(snapshot, actor, self._dice_of(snapshot), throws)
 
     def throws(self) -> list[views.ThrowView]:
         """The latest throws, oldest first, with those that are settled."""

@@ -1,11 +1,20 @@
 """Looks up the games and players of every evening. It writes nothing, and replays nothing."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pydantic import TypeAdapter
+
 from companion.games import echo
 from companion.store import Store, StoredGame, StoredPlayer
 
 from .refusals import Refusal, RefusedError, as_refusals
 from .rulings import Rulings, retold_by
 from .timeline import LogEntry, Timeline
+
+HIDDEN_PLAYERS = "hidden-players"
+_IDS = TypeAdapter(frozenset[int])
+_MOST_NAMED = 40
 
 
 class StoredGames:
@@ -25,10 +34,35 @@ class StoredGames:
                 raise RefusedError(Refusal.UNKNOWN, f"There is no game {echo(game_id)}.")
         return game
 
+    def newest_game(self) -> StoredGame | None:
+        """Of those that have players."""
+        with as_refusals():
+            return self._store.newest_game()
+
     def roster(self) -> list[StoredPlayer]:
         """All who have played, the most recent first."""
         with as_refusals():
             return self._store.roster()
+
+    def hidden_players(self) -> frozenset[int]:
+        """The ids of the guests who are left out of the lists."""
+        with as_refusals():
+            return _IDS.validate_python(self._store.setting(HIDDEN_PLAYERS) or ())
+
+    def named_games(self) -> list[StoredGame]:
+        """The last game of each name that players have given, newest first."""
+        with as_refusals():
+            return self._store.named_games(_MOST_NAMED)
+
+    def notes(self, games: Sequence[StoredGame]) -> dict[str, list[str]]:
+        """The notes that stand, by the id of their game. A damaged log has none."""
+        with as_refusals():
+            noted = self._store.games_with("note") if len(games) > 1 else {game.id for game in games}
+        found = {}
+        for game in (game for game in games if game.id in noted):
+            with suppress(RefusedError):
+                found[game.id] = [e.text for e in self.public_log(game) if e.type == "note" and not e.undone]
+        return found
 
     def player(self, player_id: int) -> StoredPlayer:
         if found := next((player for player in self.roster() if player.id == player_id), None):

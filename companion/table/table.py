@@ -30,17 +30,19 @@ from .requests import (
     Envelope,
     NewGame,
     SeatChange,
+    Seating,
     Settlement,
     Sides,
+    knowing_dice,
     parse_action,
 )
-from .seats import change_seat
+from .seats import change_seat, seat_player
 from .shared_state import SharedState
 from .sides import set_sides
 from .snapshot import Snapshot
 from .starting import is_just_started, is_retry, same_again, start_game
 from .state import DeviceStatus, ReaderStatus, TableState
-from .throws import Throw, ThrownDie, ThrowState, in_game_faces
+from .throws import Surroundings, Throw, ThrownDie, ThrowState, in_game_faces
 from .timeline import LogEntry
 
 
@@ -114,7 +116,8 @@ class Table:
         like = self.archive.game(game_id)
         with as_refusals():
             last = like if again.game in (None, like.game) else self._store.newest_game(again.game)
-        request = same_again(like, again, self._snapshot(last.id, self.state) if last else None)
+            model = again.like or (last and last.id)
+            request = same_again(like, again, self._snapshot(model, self.state) if model else None)
         with self._shared.changing(actor):
             current = self.state.snapshot
             is_done = current and current.header.id != game_id and is_just_started(request, current)
@@ -125,7 +128,7 @@ class Table:
         header = self._store.game_made_by(request.id) if request.id else None
         if header is None:
             current = self.state.snapshot
-            previous = current.header if current else self._store.newest_game()
+            previous = current.header if current and current.names else self._store.newest_game()
             header = start_game(self._store, request, actor, previous, self.calendar.now())
             self._games.follow(self._games.replay(header.id))  # of one entry
         elif not is_retry(request, header):
@@ -166,7 +169,7 @@ class Table:
             game = before.game
             if not match.snapshot.problem and type(action) not in (*game.moves, *TABLE_ACTIONS):
                 raise MalformedError(f"{type(action).__name__} is not an action of {game.title}.")
-            entry = match.submit(action, envelope, actor)
+            entry = match.submit(knowing_dice(game, action, self.state.teachable_dice), envelope, actor)
             is_current = match is self._games.current
             if entry and is_current:
                 self._games.router.was_tapped(before, entry)
@@ -194,6 +197,13 @@ class Table:
             change_seat(match, seat, change, actor)
         return self.view(game_id, actor)
 
+    def seat_player(self, game_id: str, seating: Seating, actor: Actor) -> views.GameView:
+        """Say who really sat in a seat, or add a player who was forgotten."""
+        with self._shared.changing_game(game_id, actor) as match:
+            seat_player(self._store, match, seating, actor)
+            self._games.refresh()
+        return self.view(game_id, actor)
+
     # Throwing
 
     def throw(
@@ -204,6 +214,7 @@ class Table:
         prompt: str | None = None,
         by: Actor = CAMERA,
         is_photo: bool = False,
+        surroundings: Surroundings | None = None,
     ) -> views.ThrowView:
         """Take a throw from a reader. `prompt` is the one that stood while the dice were in the air.
 
@@ -224,6 +235,7 @@ class Table:
                 prompt=prompt,
                 by=by,
                 is_photo=is_photo,
+                surroundings=surroundings or Surroundings(),
             )
             self._games.router.arrive(throw)
         return self._throw_view(throw)
@@ -251,6 +263,12 @@ class Table:
     def set_sides(self, name: str, sides: Sides, actor: Actor) -> Die:
         """Remember what the six sides of the owner's die show."""
         return set_sides(self._shared, self._store, self.state.die(name), sides, actor)
+
+    def know_own_dice(self, dice: Sequence[Die]) -> None:
+        """Take these as the dice that the owner has added."""
+        if tuple(dice) != self.state.own_dice:
+            with self._shared.changing():
+                self._shared.update(own_dice=tuple(dice))
 
     def restore(self, backups: Backups, source: IO[bytes]) -> Path:
         """Put a backup in the place of all games, and return the file in which they are kept."""

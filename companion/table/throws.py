@@ -22,6 +22,19 @@ class ThrownDie:
     crop: bytes | None = None
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """The rest of the tray at a throw.
+
+    `lying` are the other dice in it, and `knocked` the new faces of those that the throw turned over.
+    `gathered` are the faces that the thrown dice showed before they were picked up, as far as that was seen.
+    """
+
+    lying: tuple[ThrownDie, ...] = ()
+    knocked: tuple[str, ...] = ()
+    gathered: tuple[str, ...] = ()
+
+
 class ThrowState(StrEnum):
     """What has become of a throw."""
 
@@ -57,6 +70,7 @@ class Throw:
     revision: int = 0
     seat: int | None = None
     entry: int | None = None  # that it became
+    surroundings: Surroundings = Surroundings()
 
     @property
     def source(self) -> str:
@@ -66,7 +80,13 @@ class Throw:
     def is_by_shade(self) -> bool:
         """Whether only the shade of ordinary dice says which of the game's dice they are."""
         shades = {die.dark for die in self.seen if die.die == PIP_DIE.name}
-        return len(self.kinds) > 1 and len(shades) == 1 and all(die.die == PIP_DIE.name for die in self.seen)
+        are_pips = all(die.die == PIP_DIE.name for die in self.seen)
+        return self.has_stand_ins and len(self.kinds) > 1 and len(shades) == 1 and are_pips
+
+    @property
+    def has_stand_ins(self) -> bool:
+        """Whether ordinary dice stand for others, and not for themselves."""
+        return not any(kind.is_ordinary for kind in self.kinds)
 
     def taken_for(self, name: str) -> "Throw":
         """With ordinary dice standing for this die, whatever their shade."""
@@ -87,7 +107,7 @@ class Throw:
 
     @property
     def is_sure(self) -> bool:
-        return self.die is not None and all(die.sure for die in self.dice)
+        return all(die.sure for die in self.dice)
 
     @property
     def is_open(self) -> bool:
@@ -96,7 +116,7 @@ class Throw:
 
 def in_game_faces(seen: ThrownDie, dice: Sequence[Die]) -> ThrownDie:
     """A pip die becomes the die that it stands in for. A face that the game lacks is never sure."""
-    if seen.die == PIP_DIE.name and dice:
+    if seen.die == PIP_DIE.name and dice and not any(die.is_ordinary for die in dice):
         die = next((die for die in dice if die.dark == seen.dark), dice[0])
         sides = {str(pips): face for pips, face in enumerate(die.sides, 1)}
         seen = replace(seen, die=die.name, face=sides.get(seen.face, "?"))

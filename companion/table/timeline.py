@@ -17,6 +17,8 @@ class RollView(BaseModel):
     purpose: str
     faces: list[str]
     picture: str | None
+    dice: list[str] = []
+    """The name of the die for each face."""
 
 
 class LogEntry(BaseModel):
@@ -59,6 +61,11 @@ class Timeline:
             before=entry.before,
             roll=slot
             and RollView(
-                die=slot.die, seat=slot.seat, purpose=slot.purpose, faces=faces, picture=entry.picture
+                die=slot.die,
+                seat=slot.seat,
+                purpose=slot.purpose,
+                faces=faces,
+                picture=entry.picture,
+                dice=self.rulings.dice_of(entry),
             ),
         )

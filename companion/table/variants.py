@@ -1,12 +1,24 @@
-"""Which way of playing a stored game was."""
+"""Which game, and which way of playing it, a stored game was."""
 
 import functools
 import json
 
 from companion.games import GAMES, AnyGame, parse
-from companion.store import StoredGame
+from companion.store import Named, StoredGame
 
 from .guard import unless_broken
+
+
+def recorded_as(stored: StoredGame) -> Named:
+    """What the players have named it, or else the game itself."""
+    return stored.digest.named or _unnamed(stored.game, GAMES.get(stored.game))
+
+
+@functools.lru_cache(64)
+def _unnamed(name: str, game: AnyGame | None) -> Named:
+    return Named(
+        title=game.title if game else name, key="", is_cooperative=bool(game and game.is_cooperative)
+    )
 
 
 def variant_of(stored: StoredGame) -> str | None:

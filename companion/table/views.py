@@ -1,27 +1,32 @@
 """What leaves the table. Each view is built field by field for one actor."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from pydantic import BaseModel, JsonValue, SerializeAsAny
 
-from companion.games import GAMES, Counter, Die, Question, Sentence, Standing, Use
+from companion.games import Counter, Die, Question, Sentence, Standing, Use
 from companion.store import StoredGame
 
 from .actor import Actor
 from .guard import unless_broken
+from .marks import marks_of
 from .missing_game import MissingGame
 from .requests import stored
 from .routing import uses_of
 from .snapshot import Snapshot
 from .throws import Throw, ThrowState
 from .timeline import LogEntry, Timeline
-from .variants import variant_of
+from .variants import recorded_as, variant_of
 
 _RECENT_ENTRIES = 8
 
 
 class PlayerView(BaseModel):
-    """`id` is the same in every game. `mine` marks the seat that this phone holds."""
+    """`id` is the same in every game, and so is `mark`, the number of the player's colour and symbol.
+
+    `mine` marks the seat that this phone holds.
+    """
 
     seat: int
     id: int
@@ -29,6 +34,7 @@ class PlayerView(BaseModel):
     claimed: bool = False
     mine: bool = False
     asked_for: bool = False
+    mark: int = 0
 
 
 class AwaitingView(BaseModel):
@@ -40,6 +46,9 @@ class AwaitingView(BaseModel):
     seat: int | None
     purpose: str
     in_a_row: int
+    takes: Literal["count", "any", "tray"] = "count"
+    """That count of dice, any dice, or all the dice as they lie once some of those `lying` are thrown again."""
+    lying: list[str] = []
 
 
 class DieView(BaseModel):
@@ -86,6 +95,7 @@ class GameSummary(BaseModel):
     game: str
     title: str
     variant: str | None = None
+    is_cooperative: bool = False
     created: str
     current: bool
     finished: bool
@@ -119,20 +129,24 @@ class GameView(GameSummary):
 
 
 def summary(header: StoredGame, *, current: bool) -> GameSummary:
-    result = header.digest.result
+    result, marks = header.digest.result, marks_of(header.players)
     by_seat = enumerate(zip(result.places, result.scores, strict=True)) if result else ()
     standings = sorted((Standing(seat, *outcome) for seat, outcome in by_seat), key=lambda each: each.place)
     return GameSummary(
         id=header.id,
         game=header.game,
-        title=GAMES[header.game].title if header.game in GAMES else header.game,
+        title=recorded_as(header).title,
+        is_cooperative=recorded_as(header).is_cooperative,
         variant=variant_of(header),
         created=header.created,
         current=current,
         finished=result is not None,
         abandoned=header.abandoned and result is None,
         practice=header.practice,
-        players=[PlayerView(seat=seat, id=p.id, name=p.name) for seat, p in enumerate(header.players)],
+        players=[
+            PlayerView(seat=seat, id=p.id, name=p.name, mark=marks[seat])
+            for seat, p in enumerate(header.players)
+        ],
         standings=standings or None,
     )
 
@@ -142,12 +156,13 @@ def game_view(
 ) -> GameView:
     """`throws` is None for any game but the current one."""
     header, prompt, awaited, final = snapshot.header, snapshot.prompt, snapshot.awaited, snapshot.final
-    mine = snapshot.seat_of(actor)
+    mine, marks = snapshot.seat_of(actor), marks_of(header.players)
     raised_by = log(snapshot, actor, last=snapshot.prompt_entry, most=1)
     return GameView(
         id=header.id,
         game=header.game,
-        title=snapshot.game.title,
+        title=snapshot.title,
+        is_cooperative=recorded_as(header).is_cooperative,
         variant=variant_of(header),
         created=header.created,
         current=throws is not None,
@@ -162,6 +177,7 @@ def game_view(
                 claimed=seat in snapshot.holders,
                 mine=seat == mine,
                 asked_for=seat in snapshot.askers,
+                mark=marks[seat],
             )
             for seat, player in enumerate(header.players)
         ],

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from companion.games import DICE
+from companion.games.fairness import chi_squared_tail
 from companion.records import as_csv, cabinet, career, charts, dice_record, poster, tallies
-from companion.records.dice import chi_squared_tail
 from companion.store import DieTally, Digest, StoredGame
 from companion.table import Renaming, Settlement, ThrownDie
 from tests.support.monsters import GAME, play_whole, to_the_roll

@@ -100,10 +100,11 @@ export async function perform(element, request) {
   const next = element.closest("[data-then]")?.dataset.then;
   element.setAttribute("aria-busy", "true");
   try {
-    if (!(await request())) return;
+    const answer = await request();
+    if (!answer) return;
     element.closest("dialog")?.close();
     if ("clear" in element.dataset) element.reset();
-    if (!("stay" in element.dataset)) showResult(next);
+    if (!("stay" in element.dataset)) showResult(next?.replace("{name}", encodeURIComponent(answer.name)));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (!error.problem.already) complain(error.message);

@@ -4,10 +4,15 @@ import { openKeypad } from "./keypad.js";
 
 export function fieldValue(field) {
   if (field.type === "checkbox") return field.checked;
+  if (field.type === "date") return new Date(`${field.value}T12:00`).toISOString();
+  if ("lines" in field.dataset) {
+    const lines = field.value.split("\n").filter((line) => line.trim());
+    return lines.length ? lines : null;
+  }
   return "number" in field.dataset ? Number(field.value) : field.value;
 }
 
-/** A form's fields by name. `faces.0` and `faces.1` make the list `faces`. */
+/** A form's fields by name. `faces.0` and `faces.1` make the list `faces`, and their `data-die` the list `dice`. */
 export function valuesOf(form) {
   const values = {};
   for (const field of form.elements) {
@@ -16,10 +21,22 @@ export function valuesOf(form) {
     if (index === undefined) values[name] = fieldValue(field);
     else {
       values[name] ??= [];
-      values[name][index] = fieldValue(field);
+      if ("none" in field.dataset) continue;
+      values[name].push(fieldValue(field));
+      if (field.dataset.die) values.dice = [...(values.dice ?? []), field.dataset.die];
     }
   }
   return values;
+}
+
+/** Fills the fields that are named in `values`. */
+export function setValues(form, values) {
+  for (const field of [...form.elements].filter(({ name }) => Object.hasOwn(values, name))) {
+    const value = values[field.name];
+    if (field.type === "checkbox") field.checked = value;
+    else if (field.type === "radio") field.checked = field.value === value;
+    else field.value = "lines" in field.dataset ? (value ?? []).join("\n") : value;
+  }
 }
 
 /** Minus and plus step the number, and the number itself opens the keypad. */
@@ -41,6 +58,7 @@ export function step(button) {
       label: `${least} to ${most}`,
       value: Number(input.value),
       digits: most.length,
+      signed: least < 0,
       always: true,
     };
     const title = stepper.closest("[aria-label]").getAttribute("aria-label");

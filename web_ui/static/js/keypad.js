@@ -1,7 +1,8 @@
 // The keypad: one or more numbers, each typed whole or added up term by term.
 //
 // A field has a `name` and a `label`, and may have: `value`, or `terms` if it is a sum; `quick`, numbers
-// that one tap adds; `digits`; `hint`; a `switch`; `always`, to be sent even when untouched; and `is_hidden`,
+// that one tap adds; `digits`; `hint`; a `switch`; `signed`, if it may be negative;
+// `always`, to be sent even when untouched; and `is_hidden`,
 // if it holds something that this phone may not see.
 
 import { Refusal } from "./api.js";
@@ -10,9 +11,10 @@ import { element } from "./messages.js";
 const dialog = document.getElementById("keypad");
 const part = (name) => document.getElementById(`keypad-${name}`);
 const key = (name) => dialog.querySelector(`[data-key="${name}"]`);
-const KEYBOARD = { Backspace: "erase", "+": "plus", ArrowRight: "next" };
+const KEYBOARD = { Backspace: "erase", "+": "plus", "-": "minus", ArrowRight: "next" };
 
 let pad;
+const signed = (text) => String(text).replaceAll("-", "−");
 
 /** `save` gets the values that were entered. The keypad stays open unless it gives something truthy. */
 export function openKeypad({ title, fields, may_be_empty: mayBeEmpty }, save) {
@@ -37,6 +39,9 @@ function select(index) {
   pad.mode = field.terms && terms.length ? "add" : "replace";
   const quick = (field.quick ?? []).map((n) => element("button", { onclick: () => addTerm(n) }, `+${n}`));
   const extras = quick.length ? [element("div", { className: "quick" }, ...quick)] : [];
+  key("minus").disabled = !field.signed;
+  pad.sign = 1;
+  part("fields").children[index].scrollIntoView({ block: "nearest", inline: "center" });
   part("extras").replaceChildren(...extras, ...(field.switch ? [switchFor(field.switch)] : []));
   key("plus").disabled = !field.terms;
   key("next").disabled = pad.entries.length === 1;
@@ -60,14 +65,16 @@ function draw(problem) {
     const button = part("fields").children[index];
     button.setAttribute("aria-pressed", index === pad.index);
     button.lastChild.textContent = terms.length
-      ? terms.reduce((a, b) => a + b)
+      ? signed(terms.reduce((a, b) => a + b))
       : field.is_hidden
         ? "••"
         : "–";
   });
   const { field, terms } = pad.entries[pad.index];
-  const isSum = terms.length > 1 || (terms.length && pad.mode === "add");
-  const sum = terms.join(" + ") + (pad.mode === "add" ? " +" : "");
+  const isSum =
+    terms.length > 1 || (terms.length && pad.mode === "add") || (pad.sign < 0 && pad.mode !== "type");
+  const next = pad.mode === "type" ? "" : pad.sign < 0 ? " −" : pad.mode === "add" ? " +" : "";
+  const sum = signed((pad.mode === "replace" ? [] : terms).join(" + ").replaceAll("+ -", "- ")) + next;
   const hint = field.is_hidden ? "Entered already, and hidden. Leave it, unless it is wrong." : field.hint;
   part("hint").textContent = problem ?? (isSum ? sum : (hint ?? ""));
   part("hint").classList.toggle("wrong", Boolean(problem));
@@ -88,14 +95,22 @@ function addTerm(number) {
 function typeDigit(digit) {
   edit((terms, { digits = 2 }) => {
     if (pad.mode === "replace") terms.length = 0;
-    const typed = pad.mode === "type" ? (terms.pop() ?? 0) : 0;
-    terms.push(typed * 10 < 10 ** digits ? typed * 10 + digit : typed);
+    const typed = pad.mode === "type" ? Math.abs(terms.pop() ?? 0) : 0;
+    terms.push(pad.sign * (typed * 10 < 10 ** digits ? typed * 10 + digit : typed));
   }, "type");
+}
+
+/** The next number is added, or taken away. Where there is only one number, it is replaced. */
+function beginTerm(sign) {
+  pad.sign = sign;
+  pad.mode = pad.entries[pad.index].field.terms ? "add" : "replace";
+  draw();
 }
 
 /** Takes a digit off a number that is being typed, and otherwise the whole last term. */
 function erase() {
-  const rest = pad.mode === "type" ? Math.floor(pad.entries[pad.index].terms.at(-1) / 10) : 0;
+  const rest = pad.mode === "type" ? Math.trunc(pad.entries[pad.index].terms.at(-1) / 10) : 0;
+  if (!rest) pad.sign = 1;
   edit((terms) => terms.splice(-1, 1, ...(rest ? [rest] : [])), rest ? "type" : "add");
 }
 
@@ -120,7 +135,8 @@ async function save() {
 
 function press(name) {
   if (/^\d$/.test(name)) typeDigit(Number(name));
-  else if (name === "plus" && !key("plus").disabled) edit(() => {}, "add");
+  else if (name === "plus" && !key("plus").disabled) beginTerm(1);
+  else if (name === "minus" && !key("minus").disabled) beginTerm(-1);
   else if (name === "erase") erase();
   else if (name === "next") select((pad.index + 1) % pad.entries.length);
   else if (name === "save") save();
@@ -130,5 +146,5 @@ function press(name) {
 dialog.addEventListener("click", ({ target }) => press(target.closest("[data-key]")?.dataset.key));
 dialog.addEventListener(
   "keydown",
-  (event) => /^(\d|\+|Backspace|ArrowRight)$/.test(event.key) && press(KEYBOARD[event.key] ?? event.key),
+  (event) => /^(\d|\+|-|Backspace|ArrowRight)$/.test(event.key) && press(KEYBOARD[event.key] ?? event.key),
 );

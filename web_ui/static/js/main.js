@@ -2,7 +2,8 @@
 //   data-act (a button) and data-action (a form) submit an action; data-pad opens the keypad for one;
 //   data-post and data-body make any other request, with an id if data-once is set; data-upload (a file input)
 //   posts its file; both after the question in data-ask, if there is one.
-//   Afterwards the page goes to data-then, unless data-stay is set, and a form with data-clear is emptied.
+//   Afterwards the page goes to data-then, in which {name} is the answer's, unless data-stay is set.
+//   A form with data-clear is emptied.
 //   mend.js has data-entry, data-counters and data-fill.
 
 import { act, contextOf, inTurn, perform, showResult } from "./actions.js";
@@ -10,6 +11,7 @@ import { newId, post, Refusal } from "./api.js";
 import { step, valuesOf } from "./forms.js";
 import { openKeypad } from "./keypad.js";
 import "./mend.js";
+import "./order.js";
 import { agrees, ask } from "./messages.js";
 import { shrunk } from "./photo.js";
 import { reading } from "./taps.js";
@@ -40,16 +42,22 @@ async function postOrOverride(url, body) {
     return await post(url, body, PICTURE_MS);
   } catch (error) {
     if (!error.problem?.overridable) throw error;
-    return (await ask(error.message, "Yes, it is")) ? post(`${url}?override=true`, body, PICTURE_MS) : null;
+    return (await ask(error.message, "Yes, it is"))
+      ? post(`${url}${url.includes("?") ? "&" : "?"}override=true`, body, PICTURE_MS)
+      : null;
   }
 }
 
-/** A keypad with `chain` goes on to the next one that is still to do, so one phone can do the round. */
+/**
+ * A keypad with `chain` goes on to the next one that is still to do, so one phone can do the round.
+ * With `into`, its values go in that field of the action; with `by_seat` too, as a list.
+ */
 function openPadOf(button) {
   const spec = JSON.parse(button.dataset.pad);
   const context = { ...contextOf(button), ...(spec.any_prompt && { prompt: null }) };
   openKeypad(spec, async (values) => {
-    if (!(await act(context, { ...spec.action, ...values }))) return false;
+    const inner = spec.into && { [spec.into]: spec.by_seat ? Object.assign([], values) : values };
+    if (!(await act(context, { ...spec.action, ...(inner || values) }))) return false;
     const next = spec.chain && button.parentNode?.querySelector(`#${button.id} ~ [data-to-do]`);
     if (next && document.getElementById("who")) openPadOf(next);
     else showResult();

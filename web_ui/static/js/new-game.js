@@ -2,7 +2,7 @@
 
 import { perform } from "./actions.js";
 import { newId, post } from "./api.js";
-import { valuesOf } from "./forms.js";
+import { setValues, valuesOf } from "./forms.js";
 import { agrees, toast } from "./messages.js";
 
 const form = document.getElementById("new-game");
@@ -65,6 +65,21 @@ form.onsubmit = (event) => {
   const game = { id: newId(), game: form.dataset.name, players, options: valuesOf(form) };
   perform(form, async () => (await agrees(form)) && post("/api/games", game));
 };
+form.addEventListener("click", ({ target }) => {
+  const earlier = target.closest("[data-options]")?.dataset;
+  if (!earlier) return;
+  setValues(form, JSON.parse(earlier.options));
+  if (!players.length) JSON.parse(earlier.players).forEach(seat);
+});
+form.addEventListener("change", async ({ target }) => {
+  const [file] = "optionsFile" in target.dataset ? target.files : [];
+  if (!file) return;
+  await perform(target.closest("label"), async () => {
+    setValues(form, (await post(`/api/options/${form.dataset.name}`, file)).options);
+    toast(`${file.name} is loaded.`);
+  });
+  target.value = "";
+});
 form.querySelector("nav").onclick = () => {
   seatTypedName();
   sessionStorage.setItem(SEATED, JSON.stringify(players));

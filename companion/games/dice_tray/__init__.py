@@ -1,0 +1,1 @@
+"""Just roll: a tray for any dice, with no rules."""

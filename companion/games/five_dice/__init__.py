@@ -1,0 +1,1 @@
+"""Five dice: the folk game with three throws a turn."""

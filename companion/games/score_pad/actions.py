@@ -1,0 +1,47 @@
+"""What is written on the pad."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from companion.games import Action, Seat
+
+MOST_POINTS = 999_999
+MOST_ROUNDS = 200
+
+_Number = Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
+Points = _Number | Annotated[list[_Number], Field(max_length=100)]
+
+
+class PadSheet(Action):
+    """Fill in some of one player's categories."""
+
+    type: Literal["sheet"] = "sheet"
+    seat: Seat
+    points: dict[str, Points] = Field(min_length=1)
+    """By category: a number, or the numbers to add up. An empty list blanks it."""
+
+
+class PadRound(Action):
+    """Fill in a round, for some players or all."""
+
+    type: Literal["round"] = "round"
+    points: list[Points | None] = Field(min_length=1, max_length=12, json_schema_extra={"x-by-seat": True})
+    """By seat: a number, the numbers to add up, or null to leave it as it is."""
+    round: int | None = Field(None, ge=1, le=MOST_ROUNDS)
+    """Left out, it is a new one."""
+
+
+class PickWinner(Action):
+    """Break a tie for the win by hand."""
+
+    type: Literal["winner"] = "winner"
+    seat: Seat | None
+    """With null, the win is shared."""
+
+
+class Ending(Action):
+    """Say whether those who play together have won."""
+
+    type: Literal["ending"] = "ending"
+    won: bool

@@ -1,0 +1,96 @@
+"""Writing on the pad."""
+
+from dataclasses import replace
+
+from companion.games import (
+    FreeRoll,
+    IllegalMoveError,
+    MalformedError,
+    Outcome,
+    Sentence,
+    echo,
+    listed,
+    put,
+    quoted,
+    roll_in_words,
+    signed,
+    who,
+    winning_sentence,
+)
+
+from .actions import MOST_POINTS, MOST_ROUNDS, Ending, PadRound, PadSheet, PickWinner, Points
+from .state import State, Terms
+
+
+def with_cell(state: State, row: int, seat: int, points: Points) -> State:
+    terms = (points,) if isinstance(points, int) else tuple(points)
+    if abs(sum(terms)) > MOST_POINTS:
+        raise MalformedError(f"One box holds at most {MOST_POINTS:,} points, not {abs(sum(terms)):,}.")
+    return replace(state, rows=put(state.rows, row, put(state.rows[row], seat, terms)))
+
+
+def _told(terms: Terms) -> str:
+    return signed(sum(terms)) if terms else "blank"
+
+
+def fill_sheet(state: State, action: PadSheet) -> Outcome[State]:
+    state.check_seats(action.seat)
+    if not (categories := state.options.categories):
+        raise IllegalMoveError("This pad is kept round by round, and has no categories.")
+    state, told = state.counting(), []
+    for name, points in action.points.items():
+        if name not in categories:
+            raise MalformedError(f"The pad has no category {echo(name)}. It has {', '.join(categories)}.")
+        state = with_cell(state, row := categories.index(name), action.seat, points)
+        told.append(f"{quoted(name)} {_told(state.rows[row][action.seat])}")
+    return Outcome(state, [Sentence(f"{who(action.seat)}: {listed(told)}.")])
+
+
+def fill_round(state: State, action: PadRound) -> Outcome[State]:
+    state.check_seats(len(action.points) - 1)
+    given = {seat: points for seat, points in enumerate(action.points) if points is not None}
+    if not given:
+        raise MalformedError("Give the points of at least one player.")
+    if state.options.categories:
+        raise IllegalMoveError("This pad has categories, and no rounds.")
+    number = action.round or len(state.rows) + 1
+    if number > MOST_ROUNDS:
+        raise IllegalMoveError(f"A pad holds {MOST_ROUNDS} rounds.")
+    state = replace(
+        state.unrevealed(), rows=state.rows + (((),) * state.players,) * (number - len(state.rows))
+    )
+    for seat, points in given.items():
+        state = with_cell(state, number - 1, seat, points)
+    told = listed(f"{who(seat)} {_told(state.rows[number - 1][seat])}" for seat in given)
+    rows = list(state.rows)
+    while rows and not any(rows[-1]):
+        rows.pop()
+    return Outcome(replace(state, rows=tuple(rows)), [Sentence(f"Round {number}: {told}.")])
+
+
+def pick_winner(state: State, action: PickWinner) -> Outcome[State]:
+    if not (state.is_revealed and state.leaders[1:]):
+        raise IllegalMoveError("A winner is picked only after the reveal, if the best totals are level.")
+    if action.seat is not None and action.seat not in state.leaders:
+        state.check_seats(action.seat)
+        raise IllegalMoveError(f"{who(action.seat)} is not among those who are level for the win.")
+    state = replace(state, winner=action.seat)
+    return Outcome(state, [winning_sentence(state.scores())])
+
+
+def say_ending(state: State, action: Ending) -> Outcome[State]:
+    if state.options.wins != "together":
+        raise IllegalMoveError("On this pad the totals decide who wins.")
+    state = replace(state, won=action.won)
+    return Outcome(state, [ending(won=action.won)])
+
+
+def ending(*, won: bool) -> Sentence:
+    return Sentence("Everybody wins." if won else "The game wins.")
+
+
+def roll(state: State, action: FreeRoll) -> Outcome[State]:
+    thrown = action.thrown()
+    if not state.options.tray:
+        raise IllegalMoveError("This pad has no tray. Match the table can add one.")
+    return Outcome(state.unrevealed(), [Sentence.verbatim(f"Thrown: {roll_in_words(thrown)}.")])

@@ -1,0 +1,166 @@
+"""The score pad, as the table sees it."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+
+from companion.games import (
+    PIP_DIE,
+    Action,
+    Awaited,
+    ButtonAction,
+    ChartPoint,
+    Counter,
+    Die,
+    FreeRoll,
+    GameStats,
+    IllegalMoveError,
+    NamedGame,
+    Outcome,
+    Progress,
+    Prompt,
+    Score,
+    Sentence,
+    SheetGame,
+    Stage,
+    Values,
+    blank_sheets,
+    categories_of,
+    put,
+    quoted,
+    signed,
+    values_under,
+    who,
+)
+
+from . import entries
+from .actions import MOST_POINTS, MOST_ROUNDS, Ending, PadRound, PadSheet, PickWinner
+from .options import Options
+from .pad_file import read_pad, write_pad
+from .state import State
+from .view import View, blanks_of, view_of
+
+_THROW = Awaited(PIP_DIE.name, 2, None, "a throw", purpose_id="any", takes="any")
+_MOST_TOTAL = MOST_POINTS * MOST_ROUNDS
+
+
+class ScorePad(SheetGame[Options, State, View]):
+    name = "score-pad"
+    title = "Score pad"
+    players = range(1, 13)
+    dice = (PIP_DIE,)
+    menu_order = 7
+    options_model = Options
+    view_model = View
+    own_moves = MappingProxyType(
+        {
+            PadSheet: entries.fill_sheet,
+            PadRound: entries.fill_round,
+            PickWinner: entries.pick_winner,
+            Ending: entries.say_ending,
+            FreeRoll: entries.roll,
+        }
+    )
+    any_time_moves = (PadSheet, PadRound, Ending, FreeRoll)
+    house_rules = MappingProxyType({"tray": "The tray beside it"})
+    read_options, write_options = staticmethod(read_pad), staticmethod(write_pad)
+
+    def start(self, players: int, options: Options) -> Outcome[State]:
+        state = State(
+            options=options,
+            players=players,
+            rounds=0,
+            starter=None,
+            stage=Stage.COUNT if options.categories else Stage.PLAY,
+            rows=(((),) * players,) * len(options.categories or ()),
+            corrections=(0,) * players,
+        )
+        return Outcome(state, [Sentence.verbatim(f"A pad for {options.name}.")])
+
+    def named_game(self, options: Options) -> NamedGame:
+        return NamedGame(options.name, options.wins == "lowest", options.wins == "together")
+
+    def apply(self, state: State, action: Action) -> Outcome[State]:
+        if action.type in ("reveal", "finish") and state.options.wins == "together" and state.won is None:
+            raise IllegalMoveError("Say first whether you won or lost.")
+        return super().apply(state, action)
+
+    def result(self, scores: Sequence[Score]) -> Sentence:
+        """Those who play together have one place, whatever their totals."""
+        if scores[0].place > 1 or len({score.total for score in scores if score.place == 1}) > 1:
+            return entries.ending(won=scores[0].place == 1)
+        return super().result(scores)
+
+    def scores(self, state: State) -> list[Score]:
+        return state.scores()
+
+    def progress(self, state: State) -> Progress:
+        progress = super().progress(state)
+        if progress.so_far and state.options.wins == "lowest":
+            progress.so_far.sort(key=lambda score: score.total)
+        return progress
+
+    def doubts(self, state: State) -> Sequence[str]:
+        return [] if state.options.wins == "together" else blank_sheets(blanks_of(state))
+
+    def cautions(self, state: State, action: Action, open_seats: Container[int]) -> list[Sentence]:
+        """A keypad sends a cell's old numbers with any new ones, so anything else replaces them."""
+        if not isinstance(action, PadSheet | PadRound):
+            return []
+        after = self.apply(state, action).state
+        labels = state.options.categories or [f"round {number}" for number in range(1, len(state.rows) + 1)]
+        return [
+            Sentence(f"{who(seat)} has {signed(sum(old))} for {quoted(label)}. This would replace it.")
+            for label, olds, news in zip(labels, state.rows, after.rows, strict=False)
+            for seat, (old, new) in enumerate(zip(olds, news, strict=True))
+            if new[: len(old)] != old
+        ]
+
+    def instruction(self, state: State) -> str:
+        return f"Enter round {state.open_round}."
+
+    def prompt(self, state: State) -> Prompt:
+        prompt = super().prompt(state)
+        return replace(prompt, awaited=_THROW) if state.options.tray and not state.is_revealed else prompt
+
+    def dice_in_play(self, state: State, known: Sequence[Die]) -> Sequence[Die]:
+        return (PIP_DIE, *(die for die in known if not die.is_ordinary)) if state.options.tray else ()
+
+    def view(self, state: State, open_seats: Container[int]) -> View:
+        return view_of(state, self.progress(state), self.final_scores(state))
+
+    def buttons_in_play(self, state: State) -> Sequence[ButtonAction]:
+        return self.button_actions(replace(state, stage=Stage.COUNT))
+
+    def counters(self, state: State) -> Sequence[Counter]:
+        """A pad has no opening, so there is no stage to set."""
+        return [counter for counter in super().counters(state) if counter.key != "stage"]
+
+    def own_counters(self, state: State) -> Sequence[Counter]:
+        if not state.options.categories:
+            return [
+                Counter(f"seats.{seat}.total", "Total", total, seat, -_MOST_TOTAL, _MOST_TOTAL)
+                for seat, total in enumerate(state.totals)
+            ]
+        return [
+            Counter(f"seats.{seat}.{row}", name, sum(state.rows[row][seat]), seat, -MOST_POINTS, MOST_POINTS)
+            for seat in state.seats
+            for row, name in enumerate(state.options.categories)
+        ]
+
+    def adjusted(self, state: State, values: Values) -> State:
+        for seat in state.seats:
+            for key, value in values_under(f"seats.{seat}.", values).items():
+                if key == "total":
+                    correction = state.corrections[seat] + int(value) - state.totals[seat]
+                    state = replace(state, corrections=put(state.corrections, seat, correction))
+                else:
+                    state = entries.with_cell(state, int(key), seat, int(value))
+        return state
+
+    def stats(self, state: State) -> GameStats:
+        return GameStats(categories_of(state.scores()) if state.options.categories else {})
+
+    def chart_point(self, state: State) -> ChartPoint | None:
+        moment = f"Round {len(state.rows)}" if state.rows else "Start"
+        return None if state.options.categories else ChartPoint("Points", moment, tuple(state.totals))

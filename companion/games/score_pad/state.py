@@ -1,0 +1,66 @@
+"""The pad's rows, and the scores that they add up to."""
+
+from dataclasses import dataclass
+
+from companion.games import Line, Score, Staged, signed, total_of
+
+from .options import Options
+
+Terms = tuple[int, ...]  # of one cell; none for a blank
+
+
+@dataclass(frozen=True, kw_only=True)
+class State(Staged):
+    options: Options
+    rows: tuple[tuple[Terms, ...], ...]  # a category or a round, with a cell for each seat
+    corrections: tuple[int, ...]  # to the totals of a game of rounds
+    winner: int | None = None
+    won: bool | None = None
+
+    @property
+    def open_round(self) -> int:
+        """The last round if it has a blank, or else a new one."""
+        return len(self.rows) + (not self.rows or all(self.rows[-1]))
+
+    def lines(self, seat: int) -> list[Line]:
+        cells = [row[seat] for row in self.rows]
+        if self.options.categories:
+            return [_line(name, cell) for name, cell in zip(self.options.categories, cells, strict=True)]
+        rounds = [sum(cell) for cell in cells]
+        return [_line("Rounds", (*rounds, *filter(None, [self.corrections[seat]])))]
+
+    @property
+    def totals(self) -> list[int]:
+        return [total_of(self.lines(seat)) for seat in self.seats]
+
+    @property
+    def leaders(self) -> list[int]:
+        """Those who have the best total. Players who play together do not lead each other."""
+        totals = self.totals
+        best = min(totals) if self.options.wins == "lowest" else max(totals)
+        return [seat for seat in self.seats if totals[seat] == best and self.options.wins != "together"]
+
+    def scores(self) -> list[Score]:
+        """Best first."""
+        totals, sign = self.totals, -1 if self.options.wins == "lowest" else 1
+        picked = self.winner if self.winner in self.leaders and self.leaders[1:] else None
+        keys = [(sign * total, seat == picked) for seat, total in enumerate(totals)]
+        places = [1 + sum(other > key for other in keys) for key in keys]
+        if self.options.wins == "together":
+            places = [1 if self.won else 2] * self.players
+        scores = [
+            Score(
+                seat,
+                places[seat],
+                totals[seat],
+                tuple(self.lines(seat)),
+                ("Won the tie.",) * (seat == picked),
+            )
+            for seat in self.seats
+        ]
+        return sorted(scores, key=lambda score: score.place)
+
+
+def _line(label: str, terms: Terms) -> Line:
+    line = Line.added(label, terms)
+    return Line(label, signed(line.sum.replace("+ -", "- ")), line.points)

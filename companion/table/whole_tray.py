@@ -1,0 +1,40 @@
+"""Puts a throw of some dice together with those that were kept, in the tray or beside it."""
+
+from collections import Counter
+from dataclasses import replace
+
+from companion.games import Awaited
+
+from .throws import Throw, ThrownDie
+
+_KNOCKED = "A kept die was knocked over. Say what the dice count as."
+_UNKNOWN = "The camera did not see which dice were set aside. Check them."
+_SPARE = "More dice lie in the tray than the game has. Check those that were kept."
+_UNCHANGED = "The dice show what they showed before. Was this a throw?"
+
+
+def with_kept_dice(throw: Throw, awaited: Awaited) -> tuple[Throw, str]:
+    """The throw with all the awaited dice, and the reason if any that were kept is in doubt."""
+    before, room, tray = Counter(awaited.lying), awaited.count - len(throw.dice), throw.surroundings
+    unseen = before - Counter(tray.gathered)
+    unseen = unseen if unseen.total() >= room else before.copy()
+    # Spare dice may lie in the tray too, so those that could be the game's own come first.
+    lying = sorted(tray.lying, key=lambda die: die.face not in before)
+    kept, turned = [], Counter(tray.knocked)
+    for die in lying[:room]:
+        is_as_before = not turned[die.face] and die.face in unseen
+        turned -= Counter([die.face])
+        unseen -= Counter([die.face] * is_as_before)
+        kept.append(ThrownDie(awaited.die, die.face, sure=is_as_before and len(lying) <= room))
+    reason = "" if all(die.sure for die in kept) else _KNOCKED if len(lying) <= room else _SPARE
+
+    wanted = room - len(kept)
+    is_known = unseen.total() == wanted or len(unseen) == 1
+    likeliest = [face for face, count in unseen.most_common() for _ in range(count)][:wanted]
+    kept += [ThrownDie(awaited.die, face, sure=is_known) for face in likeliest]
+    reason = reason or (_UNKNOWN if wanted and not is_known else "")
+
+    dice = (*kept, *throw.dice)
+    if not (reason or tray.gathered) and Counter(die.face for die in dice) == before:
+        dice, reason = (*kept, *(replace(die, sure=False) for die in throw.dice)), _UNCHANGED
+    return replace(throw, seen=(*kept, *throw.seen), dice=dice), reason

@@ -1,0 +1,56 @@
+// Tapping in several dice. Each face fills the first empty place, and the last one sends the roll.
+// Dice that already lie in their places are kept, unless they are tapped.
+
+import { act, contextOf, perform } from "./actions.js";
+
+const placesOf = (pad) => [...pad.querySelectorAll(".places button")];
+const isEmpty = (place) => place.getAttribute("aria-pressed") === "true";
+
+function show(place, source) {
+  if (source) {
+    place.dataset.face = source.dataset.face;
+    place.replaceChildren(source.firstElementChild.cloneNode(true));
+  }
+  place.setAttribute("aria-pressed", !source);
+}
+
+/** With what lay there before, if anything did. */
+function restore(pad, place) {
+  show(
+    place,
+    [...pad.querySelectorAll(".choices button")].find((key) => key.dataset.face === place.dataset.was),
+  );
+}
+
+function fill(pad, key) {
+  const places = placesOf(pad);
+  if (!places.some(isEmpty)) for (const place of places) show(place);
+  show(places.find(isEmpty), key);
+  if (places.some(isEmpty)) return;
+  const roll = { ...JSON.parse(pad.dataset.roll), faces: places.map((place) => place.dataset.face) };
+  perform(pad, () => act(contextOf(pad), roll)).then(() => {
+    for (const place of places) restore(pad, place);
+  });
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest(".face-pad button");
+  const pad = button?.closest(".face-pad");
+  if (!pad || pad.getAttribute("aria-busy")) return;
+  if (button.closest(".choices")) fill(pad, button);
+  else if (isEmpty(button)) restore(pad, button);
+  else show(button);
+});
+
+// The demo's tray throws the dice that have been tapped, or else all.
+document.addEventListener(
+  "click",
+  ({ target }) => {
+    const tray = target.closest("#demo-tray");
+    const places = tray ? placesOf(document) : [];
+    const kept = places.filter((place) => !isEmpty(place) && place.dataset.was);
+    const keep = kept.length < places.length ? kept.map((place) => place.dataset.was) : [];
+    if (tray) tray.dataset.body = JSON.stringify({ keep });
+  },
+  { capture: true },
+);
