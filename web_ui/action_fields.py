@@ -33,9 +33,7 @@ def action_fields(
     view: GameView, action: Mapping[str, JsonValue], names: Iterable[str] | None = None
 ) -> list[FormField]:
     """For the fields that are named; or else those that the action has; or else all that it could have."""
-    models = (*GAMES[view.game].moves, *TABLE_ACTIONS)
-    schema = _schema(next(model for model in models if model.type_name() == action["type"]))
-    known = [name for name in schema["properties"] if name not in _UNASKED]
+    schema, known = _schema_for(view, action)
     form = _Form(schema.get("$defs", {}), [player.name for player in view.players])
     return [
         field
@@ -45,6 +43,21 @@ def action_fields(
             part, (name,), _LABELS.get(name, _words(name)), action.get(name, part.get("default"))
         )
     ]
+
+
+def other_fields(view: GameView, action: Mapping[str, JsonValue]) -> list[FormField]:
+    """For those that an action with some fields has left out."""
+    _, known = _schema_for(view, action)
+    left_out = [name for name in known if action.get(name) is None]
+    return action_fields(view, action, left_out) if 0 < len(left_out) < len(known) else []
+
+
+def _schema_for(view: GameView, action: Mapping[str, JsonValue]) -> tuple[_Schema, list[str]]:
+    """With the names of the fields that a form may offer."""
+    models = (*GAMES[view.game].moves, *TABLE_ACTIONS)
+    schema = _schema(next(model for model in models if model.type_name() == action["type"]))
+    parts = schema["properties"].items()
+    return schema, [name for name, part in parts if name not in _UNASKED and not part.get("x-unasked")]
 
 
 def counter_fields(view: GameView, counters: Iterable[Counter], values: Mapping[str, Any]) -> list[FormField]:
@@ -86,8 +99,9 @@ class _Form:
         ]
         kind = kinds[0]
         if isinstance(value, list):
-            items = next(each["items"] for each in kinds if "items" in each)
+            array = next(each for each in kinds if each.get("type") == "array")
             for index, item in enumerate(value):
+                items = array["prefixItems"][index] if "prefixItems" in array else array.get("items", {})
                 numbered = f"{label} {index + 1}" if len(value) > 1 else label
                 yield from self.fields(items, (*path, index), numbered, item)
         elif kind.get("x-seat"):

@@ -7,7 +7,7 @@ from flask import Blueprint, render_template, request
 from companion.games import Adjust
 from companion.table import Refusal, RefusedError, stored
 
-from .action_fields import action_fields, counter_fields
+from .action_fields import action_fields, counter_fields, other_fields
 from .current import service
 from .guard import actor
 
@@ -30,6 +30,7 @@ def entry(game: str, number: int) -> str:
         entry=table.log(game, actor(), last=number, most=1)[0],
         action=action and stored(action),
         fields=fields,
+        more_fields=other_fields(view, stored(action)) if action else [],
         forgotten=[(each, stored(each.action)) for each in mending.forgotten],
         before=mending.before,
     )

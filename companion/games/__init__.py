@@ -10,7 +10,7 @@ from .catalog import GAMES
 from .counters import Adjust, Counter
 from .dice import PIP_DIE, Die
 from .game import NUMBERED, AnyGame, Awaited, ButtonAction, Game, Outcome, ProgressRing, Prompt, Standing, Use
-from .inputs import Action, IllegalMoveError, Input, MalformedError, Override, Seat, echo, parse
+from .inputs import UNASKED, Action, IllegalMoveError, Input, MalformedError, Override, Seat, echo, parse
 from .mending import Question, Suggestion, overruled
 from .scores import (
     Line,
@@ -41,6 +41,7 @@ __all__ = [
     "GAMES",
     "NUMBERED",
     "PIP_DIE",
+    "UNASKED",
     "Action",
     "Adjust",
     "AnyGame",

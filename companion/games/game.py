@@ -170,6 +170,10 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """The action with all that it meant in this state spelt out, for when a correction changes that."""
         return action
 
+    def passed_over(self, state: StateT) -> StateT | None:
+        """Where a later entry no longer fits: the state with whatever holds it up left as a question."""
+        return None
+
     def recounts(self, before: StateT, after: StateT) -> Sequence[Action]:
         """What makes the numbers that were counted later follow the `things_to_move`."""
         return ()

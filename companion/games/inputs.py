@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from pydantic_core import ErrorDetails, to_json
 
 _MOST_PROBLEMS_NAMED = 3
@@ -43,6 +43,8 @@ class Action(Input):
 Seat = Annotated[
     int, Field(ge=0, le=9, description="A seat, counted from 0.", json_schema_extra={"x-seat": True})
 ]
+UNASKED: dict[str, JsonValue] = {"x-unasked": True}
+"""The `json_schema_extra` of a field that the companion fills in, and that no form offers."""
 Override = Annotated[bool, Field(description="The table says it's fine: overrule a tracked count.")]
 
 _InputT = TypeVar("_InputT", bound=BaseModel)

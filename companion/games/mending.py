@@ -28,6 +28,7 @@ class Question:
     sentence: Sentence
     answers: Sequence[Suggestion]
     is_in_prompt: bool = False  # the game's own screen is asking it
+    counter: str | None = None  # the key of one that answers it by being set
 
 
 def overruled(action: _ActionT) -> _ActionT:

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from companion.store import DICE_FOLDER, Backups, DamagedError, Pictures, Store, StoreError
@@ -66,7 +67,11 @@ class AutoBackup:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        """An evening's last minutes hold its final scores, so they do not wait for the next renewal."""
         self._stopping.set()
+        self._last = -float("inf")
+        with suppress(StoreError):
+            self.back_up_if_due()
 
     def back_up_if_due(self) -> None:
         """None is made while there is damage, nor of a rig that has neither a game nor a taught die."""

@@ -210,6 +210,15 @@ class History:
             options = parse(game.options_model, entry.action["options"])
             return game.start(len(players) if isinstance(players, list) else 0, options)
         action = parse_action(game, rulings.meaning_of(entry))
+        try:
+            return self._play_again(entry, action, state, must_fit=must_fit)
+        except IllegalMoveError:
+            if (later := game.passed_over(state)) is None:
+                raise
+            return self._play_again(entry, action, later, must_fit=must_fit)
+
+    def _play_again(self, entry: Entry, action: Action, state: object, *, must_fit: bool) -> Outcome[Any]:
+        game = self.game
         if entry.slot and not ((slot := awaited_slot(game, state)) and slot.key == entry.slot.key):
             raise IllegalMoveError("The game is not waiting for the throw that this roll answered.")
         if must_fit and not isinstance(action, Note) and not game.still_fits(state, action, entry.step):

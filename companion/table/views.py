@@ -77,6 +77,8 @@ class QuestionView(BaseModel):
     text: str
     answers: list[AnswerView]
     is_in_prompt: bool
+    counter: str | None = None
+    """The key of a counter that answers it by being set."""
 
 
 class GameSummary(BaseModel):
@@ -217,6 +219,7 @@ def _question_view(question: Question, names: Sequence[str]) -> QuestionView:
             for each in question.answers
         ],
         is_in_prompt=question.is_in_prompt,
+        counter=question.counter,
     )
 
 

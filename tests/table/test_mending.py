@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from companion import records
-from companion.table import RefusedError
+from companion.table import Actor, RefusedError, SeatChange
 from tests.support import monsters, souls
 from tests.support.playing import SCRIPT, Sitting
 
@@ -227,3 +227,101 @@ def test_a_game_that_went_on_after_a_false_end_ends_when_it_really_does(table):
     table.calendar.tell(EVENING + timedelta(hours=1))
     souls.roll(game, "luck", "luck", "time", "luck", "luck", "time")
     assert table.archive.game(game.id).digest.result.ended.startswith("2026-03-06T20:00")
+
+
+def test_a_fate_roll_corrected_on_to_the_phantasm_keeps_later_turns_and_asks_for_its_rage(table, restart):
+    game = Sitting(table, souls.GAME, 2)
+    game.do("skip-rolls")
+    fate = souls.roll(game, "luck", "luck", "advance-3", "might", "might", "time").revision
+    souls.roll(game, "luck", "luck", "time", "might", "arcana", "time", "spirit")
+    reroll(game, fate, ["advance-1"])
+    restart(game)
+    (question,) = game.view().questions
+    assert (game.view().table.hour, question.seat, any(entry.undone for entry in game.log())) == (2, 1, False)
+    view = game.do("catch-up", missed=question.id, chip="might")
+    assert (view.questions, {each.key: each.value for each in view.counters}["rage.might"]) == ([], 1)
+
+
+def test_a_forgotten_door_is_added_and_its_crypt_is_asked_about(table):
+    game = Sitting(table, souls.GAME, 2)
+    game.do("skip-rolls")
+    fate = souls.roll(game, "courage", "luck", "time").revision
+    souls.roll(game, "might")
+    forgotten = {each.label: each.action for each in table.mending(game.id, fate, SCRIPT).forgotten}
+    view = game.do("insert", before=fate, action={"type": forgotten["Ada: open a door"].type}, confirm=True)
+    answer = dict(view.questions[0].answers[1].action)
+    counters = {each.key: each.value for each in game.do(answer.pop("type"), **answer).counters}
+    assert (counters["open_doors"], counters["seats.0.health"], counters["hour"]) == (1, 4 - 1, "1")
+
+
+def test_a_correction_that_explains_a_count_of_gold_leaves_that_count(table):
+    game, guard = mighty_round(table, ledger=True)
+    game.do("gold", seat=0, gold=8 + 6 - 1)
+    view = game.do(
+        "correct", entry=guard, action={"type": "guard", "guard": 1, "strength": 6, "loot": 12}, confirm=True
+    )
+    assert (gold(game)[:2], "On the table, Ada" in view.recent[-1].text) == ([8 + 6 - 1] * 2, False)
+
+
+@pytest.mark.parametrize("said", [{}, {"crowns": 0}])
+def test_loans_of_a_late_fine_that_a_count_may_have_held_are_asked_about(table, said):
+    game, roll = fined(table, "220", **said)
+    game.do("end-check")
+    game.do("trophy")
+    game.do("loans", seat=1, cards=3)
+    view = reroll(game, roll, "001")
+    view = view if said else game.do("holdings", seat=1, season=1, crowns=0)
+    (question,) = view.questions
+    assert [each.label for each in question.answers] == ["Yes: 3 loans in all", "No: 6 loans in all"]
+    assert (game.do("adjust", values=question.answers[0].action["values"]).questions, ben(game).loans) == (
+        [],
+        3,
+    )
+
+
+def test_undoing_only_the_recount_of_a_correction_asks_first(table):
+    game, roll = fined(table, "001", crowns=0)
+    game.do("end-check")
+    game.do("trophy")
+    game.do("loans", seat=1, cards=4)
+    recount = reroll(game, roll, "201").revision
+    assert (
+        "only takes back the recount"
+        in confirmation(game, "undo", entry=recount, careful=True)["cautions"][0]
+    )
+
+
+def test_a_trophy_that_was_won_on_danger_is_asked_again_when_the_card_was_another(game):
+    monsters.to_the_trophy(game, "danger", danger=[3])
+    game.do("trophy")
+    view = game.do("correct", entry=2, action={"type": "reveal", "card": "depths"}, confirm=True)
+    assert [question.text for question in view.questions] == ["Who took the trophy of season 1?"]
+    view = game.do("adjust", values=view.questions[0].answers[1].action["values"])
+    assert (view.questions, view.table.seasons[0].trophy) == ([], 1)
+
+
+def test_a_sheet_that_is_corrected_over_a_hidden_one_asks_first(game, table):
+    bens = Actor("phone", "ben")
+    table.change_seat(game.id, 1, SeatChange(do="take"), bens)
+    game.do("sheet", by=bens, seat=1, menagerie=43)
+    monsters.to_the_count(game)
+    entry = game.do("sheet", seat=0, menagerie=50).revision
+    moved = {"type": "sheet", "seat": 1, "menagerie": 50}
+    assert (
+        "hidden tally"
+        in confirmation(game, "correct", entry=entry, action=moved, careful=True)["cautions"][0]
+    )
+
+
+def test_mending_a_finished_sheet_tells_the_new_result_and_asks_for_tickets_that_no_longer_fit(table):
+    game = Sitting(table, "the-grand-carnival", 2)
+    giants = game.do("sheet", seat=0, giant=3, tiny=1).revision
+    game.do("sheet", seat=0, tickets=14)
+    game.do("sheet", seat=1, barkers=1)
+    game.do("finish", override=True)
+    fewer = {"entry": giants, "action": {"type": "sheet", "seat": 0, "giant": 0, "tiny": 1}}
+    assert {"Ada’s score: 18 → 0.", "Ben’s place: 2 → 1."} <= {
+        *confirmation(game, "correct", **fewer)["changes"]
+    }
+    (question,) = game.do("correct", confirm=True, **fewer).questions
+    assert game.do("adjust", values={question.counter: 1}).questions == []

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from companion.games import Action, Override, Seat
+from companion.games import UNASKED, Action, Override, Seat
 
 from .options import MyCopy
 from .rules import HUNTER_DICE, SEASONS
@@ -110,9 +110,9 @@ class Holdings(Action):
     staff_hunters: Small | None = None
     tokens: Small | None = None
     crowns: Large | None = None
-    or_more: bool | None = None
+    or_more: bool | None = Field(None, json_schema_extra=UNASKED)
     """They hold at least `crowns`. Left out, that is meant if `crowns` is just what the fine comes to."""
-    season: int | None = Field(None, ge=1, le=SEASONS)
+    season: int | None = Field(None, ge=1, le=SEASONS, json_schema_extra=UNASKED)
     """Answer the open question about this season's fine, however far the game has come."""
 
 
@@ -153,6 +153,8 @@ class Trophy(Action):
     type: Literal["trophy"] = "trophy"
     winner: Seat | None = None
     """Left out, the totals decide, and a tie gives it to nobody."""
+    won_on_danger: bool | None = Field(None, json_schema_extra=UNASKED)
+    """Which totals gave it a winner. If the card compares others, which give none, it is asked again."""
 
 
 class Loans(Action):
@@ -162,6 +164,14 @@ class Loans(Action):
     seat: Seat
     cards: Small
     consolidated: Small = 0
+
+
+class Recount(Action):
+    """Ask whether this many of a player's loans have been counted twice."""
+
+    type: Literal["recount"] = "recount"
+    seat: Seat
+    cards: Small
 
 
 class EndSeason(Action):

@@ -49,6 +49,8 @@ def enter_holdings(state: State, action: Holdings) -> Outcome[State]:
     then, after = outcome.state.player(seat), _check(outcome.state, action.season, seat)
     state = replace(outcome.state, number=state.number, phase=state.phase)
     state = state.with_player(seat, staff_hunters=max(player.staff_hunters, then.staff_hunters))
+    if 0 < (added := (after.loans or 0) - (before.loans or 0)) <= player.untracked_loans:
+        state = state.with_player(seat, doubtful_loans=added)
     if player.counted and not state.is_bank:
         state = state.with_player(
             seat,

@@ -25,7 +25,7 @@ from companion.games import (
     who,
 )
 
-from . import actions, buttons, danger, draft, fines, records, repair, rules, scoring, seasons, slips
+from . import actions, buttons, danger, doubts, draft, fines, records, repair, rules, scoring, seasons, slips
 from .dice import ROYAL_HUNTER, ROYAL_HUNTER_ART
 from .labels import Record
 from .options import MyCopy, Options
@@ -74,6 +74,7 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
             actions.Matching: seasons.enter_matching,
             actions.Trophy: seasons.award_trophy,
             actions.Loans: seasons.count_loans,
+            actions.Recount: doubts.ask_for_recount,
             actions.EndSeason: seasons.end_season,
             actions.Sheet: scoring.fill_sheet,
             actions.Finish: scoring.finish,
@@ -113,7 +114,7 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
         return scoring.standings(state)
 
     def still_fits(self, state: State, action: Action, step: str) -> bool:
-        if isinstance(action, actions.Sheet | actions.CheckCopy | actions.FineSettled):
+        if isinstance(action, actions.Sheet | actions.CheckCopy | actions.FineSettled | actions.Recount):
             return True
         if isinstance(action, actions.Holdings) and action.season:
             return True
@@ -132,13 +133,15 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
     def as_said(self, state: State, action: Action) -> Action:
         if isinstance(action, actions.Holdings):
             return fines.as_said(state, action)
+        if isinstance(action, actions.Trophy):
+            return seasons.trophy_as_said(state, action)
         return overruled(action) if isinstance(action, actions.Reveal) else action
 
     def recounts(self, before: State, after: State) -> Sequence[Action]:
         return repair.recounts(before, after)
 
     def questions(self, state: State) -> Sequence[Question]:
-        return fines.questions(state)
+        return [*fines.questions(state), *doubts.questions(state)]
 
     def cautions(self, state: State, action: Action, open_seats: Container[int]) -> Sequence[Sentence]:
         return list(slips.cautions(state, action, open_seats))

@@ -6,10 +6,10 @@ from functools import reduce
 
 from pydantic import JsonValue
 
-from companion.games import Adjust, Counter, IllegalMoveError, Outcome, Sentence, listed, some, who
+from companion.games import Action, Adjust, Counter, IllegalMoveError, Outcome, Sentence, listed, some, who
 
 from . import rules
-from .actions import MOST_LARGE, MOST_SMALL, CheckCopy
+from .actions import MOST_LARGE, MOST_SMALL, CheckCopy, Recount
 from .danger import crowns_moved, refund, settle, verdict
 from .options import MyCopy
 from .state import CARD_PLAY, PHASE_TITLES, Card, Phase, State
@@ -72,7 +72,9 @@ def _set_seasons(state: State, values: _Values) -> State:
         if card := values.get(f"seasons.{n}.card"):
             state = state.with_season(n, card=None if card == _NONE else Card(str(card)))
         if winner := values.get(f"seasons.{n}.trophy"):
-            state = state.with_season(n, trophy=None if winner == _NONE else int(winner))
+            state = state.with_season(
+                n, trophy=None if winner == _NONE else int(winner), is_trophy_open=False
+            )
     return state
 
 
@@ -107,7 +109,8 @@ def _set_seat(state: State, seat: int, values: _Values) -> State:
     ):
         state = settle(state, seat)
     # The purse comes last: what lies on the table beats what the check works out.
-    return state.with_player(seat, **given("crowns", "tokens", "loans"))
+    state = state.with_loans_counted(seat, int(own["loans"])) if "loans" in own else state
+    return state.with_player(seat, **given("crowns", "tokens"))
 
 
 def check_copy(state: State, action: CheckCopy) -> Outcome[State]:
@@ -132,9 +135,10 @@ def things_to_move(before: State, after: State) -> list[Sentence]:
     return sentences
 
 
-def recounts(before: State, after: State) -> list[Adjust]:
+def recounts(before: State, after: State) -> list[Action]:
     """A count of loan cards, crowns or tokens was made before those things were moved."""
     values: dict[str, JsonValue] = {}
+    doubts = []
     for seat in () if after.is_bank else after.seats:
         old, new = _handed_out(before, seat), _handed_out(after, seat)
         is_counted = after.knows_purses and before.player(seat).counted and after.player(seat).counted
@@ -142,7 +146,10 @@ def recounts(before: State, after: State) -> list[Adjust]:
             due = max(0, getattr(before.player(seat), name) + new[noun] - old[noun])
             if new[noun] != old[noun] and due != getattr(after.player(seat), name):
                 values[f"seats.{seat}.{name}"] = min(due, MOST_LARGE if name == "crowns" else MOST_SMALL)
-    return [Adjust(values=values)] if values else []
+        added = new["loan card"] - old["loan card"]
+        if f"seats.{seat}.loans" in values and 0 < added <= before.player(seat).untracked_loans:
+            doubts.append(Recount(seat=seat, cards=added))
+    return [Adjust(values=values), *doubts] if values else []
 
 
 def _handed_out(state: State, seat: int) -> dict[str, int]:

@@ -35,6 +35,7 @@ def fill_sheet(state: State, action: Sheet) -> Outcome[State]:
         raise IllegalMoveError("Simplified play has no secret goals.")
     changes = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
     counting = state.phase is Phase.COUNT
+    state = state if action.loans is None else state.with_loans_counted(seat, action.loans)
     state = state.with_player(seat, counted=counting, **changes)
 
     player = state.player(seat)

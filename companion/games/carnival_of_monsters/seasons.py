@@ -57,14 +57,23 @@ def award_trophy(state: State, action: Trophy) -> Outcome[State]:
         text = f"{level} tie with {best}, so nobody takes {trophy}."
     else:
         text = f"Nobody takes {trophy}."
-    return Outcome(replace(state, phase=Phase.SEASON_END).with_season(trophy=winner), [Sentence(text)])
+    is_open = winner is None and action.won_on_danger not in (None, card is Card.DANGER)
+    state = replace(state, phase=Phase.SEASON_END).with_season(trophy=winner, is_trophy_open=is_open)
+    return Outcome(state, [Sentence(f"Who takes {trophy} is not known." if is_open else text)])
+
+
+def trophy_as_said(state: State, action: Trophy) -> Trophy:
+    is_by_totals = action.winner is None and rules.trophy_winner(trophy_totals(state)) is not None
+    if is_by_totals and action.won_on_danger is None:
+        return action.model_copy(update={"won_on_danger": state.season.card is Card.DANGER})
+    return action
 
 
 def count_loans(state: State, action: Loans) -> Outcome[State]:
     loans = rules.loans_held(action.cards, action.consolidated)
     if loans > MOST_SMALL:
         raise MalformedError(f"That makes {loans} loans, and the most is {MOST_SMALL}.")
-    state = state.with_player(action.seat, loans=loans)
+    state = state.with_loans_counted(action.seat, loans)
     state.require("Loan cards are counted at a season’s end.", Phase.SEASON_END)
     return Outcome(state, [Sentence(f"{who(action.seat)} holds {some(loans, 'loan')}.")])
 

@@ -84,6 +84,7 @@ class Season:
     royal_hunters: int | None = None
     faces: tuple[str, ...] = ()
     trophy: int | None = None  # the winner's seat
+    is_trophy_open: bool = False  # it was won by comparing what its card, since corrected, does not compare
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class Player:
     crowns: int
     tokens: int = 0
     loans: int = 0
+    untracked_loans: int = 0  # that counts have found beyond those of the checks
+    doubtful_loans: int = 0  # of a late fine, which such a count may have held already
     staff_hunters: int = 0
     menagerie: tuple[int, ...] = ()  # secret, as are the goals
     goals: tuple[int, ...] = ()
@@ -142,6 +145,11 @@ class State:
 
     def with_player(self, seat: int, **changes: Any) -> "State":
         return replace(self, players=_put(self.players, seat, replace(self.player(seat), **changes)))
+
+    def with_loans_counted(self, seat: int, loans: int) -> "State":
+        player = self.player(seat)
+        untracked = player.untracked_loans + loans - player.loans
+        return self.with_player(seat, loans=loans, untracked_loans=untracked, doubtful_loans=0)
 
     def with_season(self, number: int | None = None, /, **changes: Any) -> "State":
         index = (number or self.number) - 1

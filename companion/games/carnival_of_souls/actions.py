@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from companion.games import Action, Override, Seat
+from companion.games import UNASKED, Action, Override, Seat
 
 from .chips import Chip
 from .options import MyCopy
@@ -112,6 +112,15 @@ class Settle(Action):
     debt: str = Field(max_length=40)
     pay: Literal["chips", "health"] | Chip
     override: Override = False
+
+
+class CatchUp(Action):
+    """Answer a question about a roll that is missing: with the Phantasm's chip, or what a crypt cost."""
+
+    type: Literal["catch-up"] = "catch-up"
+    missed: str = Field(max_length=40, json_schema_extra=UNASKED)
+    chip: Chip | None = None
+    wounded: bool = False
 
 
 class Forfeit(Action):

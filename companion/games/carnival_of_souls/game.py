@@ -16,13 +16,14 @@ from companion.games import (
     Outcome,
     ProgressRing,
     Prompt,
+    Question,
     Sentence,
     Standing,
     Suggestion,
     Use,
 )
 
-from . import actions, artifacts, debts, offers, prompts, records, repair, rolls, rules
+from . import actions, artifacts, debts, missed, offers, prompts, records, repair, rolls, rules
 from .challenges import challenge
 from .dice import FATE, FATE_ART, FORTUNE, FORTUNE_ART
 from .labels import Record
@@ -56,6 +57,7 @@ class CarnivalOfSouls(Game[Options, State, SoulsView]):
             actions.DoorCard: rolls.door_card,
             actions.Gamble: rolls.gamble,
             actions.Settle: debts.settle,
+            actions.CatchUp: missed.catch_up,
             actions.Forfeit: debts.forfeit,
             actions.GhostCard: artifacts.ghost_card,
             actions.CancelHour: artifacts.cancel_hour,
@@ -89,12 +91,18 @@ class CarnivalOfSouls(Game[Options, State, SoulsView]):
 
     def still_fits(self, state: State, action: Action, step: str) -> bool:
         # Within a turn, each action's own rule says where it belongs.
-        return isinstance(action, actions.CheckCopy | actions.NoteArtifact) or step.startswith(
-            f"{state.turn}/" if step.endswith("/over") else f"{state.turn}/{state.seat}/"
-        )
+        return isinstance(
+            action, actions.CheckCopy | actions.NoteArtifact | actions.CatchUp
+        ) or step.startswith(f"{state.turn}/" if step.endswith("/over") else f"{state.turn}/{state.seat}/")
 
     def things_to_move(self, before: State, after: State) -> Sequence[Sentence]:
         return repair.things_to_move(before, after)
+
+    def passed_over(self, state: State) -> State | None:
+        return missed.passed_over(state)
+
+    def questions(self, state: State) -> Sequence[Question]:
+        return missed.questions(state)
 
     def forgettable(self, state: State) -> Sequence[Suggestion]:
         return offers.forgettable(state)

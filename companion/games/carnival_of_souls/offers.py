@@ -53,11 +53,9 @@ def uses(state: State, die: str) -> list[Use]:
 
 
 def forgettable(state: State) -> list[Suggestion]:
-    """A door is left out, because its card and its rolls would have to follow."""
     return [
         Suggestion(f"{who(fighter(state, offer.board))}: {label[0].lower()}{label[1:]}", action)
         for offer in offers(state)
-        if not isinstance(offer.action, actions.OpenDoor)
         for label, action in [(f"{offer.label} ({c.label})", a) for c, a in offer.choices.items()]
         or [(offer.label, offer.action)]
     ]

@@ -102,7 +102,7 @@ def _set_ring(state: State, values: _Values) -> State:
 
 def _set_pieces(state: State, values: _Values) -> State:
     hour, stakes = int(values.get("hour", state.hour)), _set_pile(state.stakes, "stakes.", values)
-    angry = state.copy.steps_to_angry
+    angry, sets_rage = state.copy.steps_to_angry, any(key.startswith("rage.") for key in values)
     return replace(
         state,
         hour=hour,
@@ -112,6 +112,7 @@ def _set_pieces(state: State, values: _Values) -> State:
         mood=int(values.get("mood", state.mood + angry)) - angry,
         bones=int(values.get("bones", state.bones)),
         rage=_set_pile(state.rage, "rage.", values),
+        missed=tuple(each for each in state.missed if each.errand is not Errand.RAGE or not sets_rage),
         stakes=stakes,
         forfeits=state.forfeits if stakes == state.stakes else 0,
     )

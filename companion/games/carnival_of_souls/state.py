@@ -76,6 +76,19 @@ class Debt:
 
 
 @dataclass(frozen=True)
+class Missed:
+    """An interlude that the game went on without."""
+
+    errand: Errand
+    seat: int
+    turn: int
+
+    @property
+    def id(self) -> str:
+        return f"{self.errand}-{self.turn}"
+
+
+@dataclass(frozen=True)
 class Haunt:
     """A board's ghost and artifact. `free_for` is the seat that may fight the ghost now for no action."""
 
@@ -107,6 +120,7 @@ class State:
     challenges: int = 0
     interlude: Interlude | None = None
     debts: tuple[Debt, ...] = ()
+    missed: tuple[Missed, ...] = ()
 
     hour: int = 0
     hour_is_fresh: bool = False  # the last Fate roll brought it, so an artifact may cancel it

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from companion.games import Action, NextRound, Override, Seat
+from companion.games import UNASKED, Action, NextRound, Override, Seat
 
 from .king import Tile
 from .rules import MONSTERS_PLACED, STRONGEST
@@ -94,7 +94,7 @@ class Heal(Action):
     """The printed costs, added up. Under the `dear-healing` tile, leave out any 4 or 5."""
     dear: int | None = Field(None, ge=0, le=MONSTERS_PLACED)
     """Under the `dear-healing` tile: how many of the monsters are a 4 or a 5."""
-    monsters: int | None = Field(None, ge=1, le=MONSTERS_PLACED)
+    monsters: int | None = Field(None, ge=1, le=MONSTERS_PLACED, json_schema_extra=UNASKED)
     """How many monsters the cost is for. If the fights leave another number to heal, it is asked again."""
 
     @model_validator(mode="after")

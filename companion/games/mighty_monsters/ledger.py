@@ -108,12 +108,21 @@ def scores(state: State) -> list[Score]:
     return ranked([[_gold_line(state, seat)] for seat in state.seats])
 
 
+def unexplained_gold(state: State, seat: int) -> int:
+    """What counts have added to the ledger's own sum."""
+    return (known_gold(state, seat) or 0) - rules.STARTING_GOLD - sum(_nets(state, seat))
+
+
+def _nets(state: State, seat: int) -> list[int]:
+    return [*(each[seat] for each in state.nets), account(state, seat).net]
+
+
 def _gold_line(state: State, seat: int) -> Line:
     total = known_gold(state, seat) or 0
-    nets = [*(each[seat] for each in state.nets), account(state, seat).net]
+    nets = _nets(state, seat)
     if not state.options.ledger or not any(nets):
         return Line(Record.GOLD, "", total)
-    correction = total - rules.STARTING_GOLD - sum(nets)
+    correction = unexplained_gold(state, seat)
     terms = [_term(net) for net in nets if net] + ([f"{_term(correction)} corrected"] if correction else [])
     return Line(Record.GOLD, " ".join([str(rules.STARTING_GOLD), *terms]), total)
 

@@ -7,7 +7,7 @@ from companion.games import Action, Adjust, Counter, Sentence, Stage, Values, wh
 from .actions import MOST_GOLD, Gold
 from .fights import settled_nets
 from .king import FACES, Tile
-from .ledger import known_gold, with_gold
+from .ledger import known_gold, unexplained_gold, with_gold
 from .state import State
 
 _NONE = "none"
@@ -35,9 +35,16 @@ def adjusted(state: State, values: Values) -> State:
 
 
 def _owed(before: State, after: State) -> list[int]:
-    """Coins change hands once the net figures of a round stand, so a change to those has to be made good."""
+    """Coins change hands once the net figures of a round stand, so a change to those has to be made good.
+
+    If it is just what a count had found the ledger to be out by, the table was right all along.
+    """
     old, new = settled_nets(before), settled_nets(after)
-    return [sum(new[n][seat] - old[n][seat] for n in old.keys() & new.keys()) for seat in after.seats]
+    changes = [sum(new[n][seat] - old[n][seat] for n in old.keys() & new.keys()) for seat in after.seats]
+    return [
+        0 if before.options.ledger and unexplained_gold(before, seat) == more else more
+        for seat, more in enumerate(changes)
+    ]
 
 
 def things_to_move(before: State, after: State) -> list[Sentence]:

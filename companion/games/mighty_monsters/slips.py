@@ -6,21 +6,27 @@ from companion.games import Action, Question, Sentence, Stage, Suggestion, who
 
 from .actions import Gold, Heal, Replace
 from .fights import account
-from .ledger import is_running
+from .ledger import known_gold
 from .state import State
 
 
 def questions(state: State) -> list[Question]:
-    """At the final count the sheets ask for the gold anyway."""
+    """The answer starts at the ledger's figure, unless that is secret."""
     return [
         Question(
             f"gold-{seat}",
             seat,
             Sentence(f"The ledger missed part of round {purse.missed_round}. How much gold has {who(seat)}?"),
-            [Suggestion("That is the gold", Gold(seat=seat, gold=0), ("gold",))],
+            [
+                Suggestion(
+                    "That is the gold",
+                    Gold(seat=seat, gold=0 if state.options.secret_gold else known_gold(state, seat) or 0),
+                    ("gold",),
+                )
+            ],
         )
         for seat, purse in enumerate(state.purses)
-        if purse.missed_round and is_running(state)
+        if purse.missed_round and state.options.ledger and not state.is_revealed
     ]
 
 

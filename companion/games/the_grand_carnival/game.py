@@ -56,6 +56,7 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
     buttons_in_play = staticmethod(play.button_actions)
     own_counters = staticmethod(repair.counters)
     adjusted = staticmethod(repair.adjusted)
+    questions = staticmethod(slips.questions)
     cautions = staticmethod(slips.cautions)
     forgettable = staticmethod(slips.forgettable)
 

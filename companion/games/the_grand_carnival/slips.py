@@ -2,9 +2,10 @@
 
 from collections.abc import Container
 
-from companion.games import Action, Sentence, Stage, Suggestion, listed, who
+from companion.games import Action, Question, Sentence, Stage, Suggestion, listed, who
 
 from .actions import Deal, Learn
+from .sheets import misfit
 from .state import State
 from .trade import CARDS
 
@@ -23,6 +24,22 @@ def cautions(state: State, action: Action, open_seats: Container[int]) -> list[S
                 Sentence(f"Nobody is ticked as having learned {listed(unclaimed)}, so nobody gains by it.")
             ]
     return []
+
+
+def questions(state: State) -> list[Question]:
+    """A correction after the reveal can leave attractions without a number of tickets that fits them."""
+    return [
+        Question(
+            f"tickets-{seat}",
+            seat,
+            Sentence(f"How many tickets has {who(seat)}?"),
+            [],
+            counter=f"seats.{seat}.tickets",
+        )
+        for seat, own in enumerate(state.fairgrounds)
+        if state.is_revealed and not state.is_solo and any(own.ticketed.values())
+        if own.tickets is None or misfit(own, ["tickets"])
+    ]
 
 
 def forgettable(state: State) -> list[Suggestion]:

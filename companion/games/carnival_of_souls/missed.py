@@ -1,0 +1,62 @@
+"""Rolls that a correction has made due in a turn long past. The game goes on, and asks about them."""
+
+from dataclasses import replace
+
+from companion.games import IllegalMoveError, MalformedError, Outcome, Question, Sentence, Suggestion, who
+
+from .actions import CatchUp
+from .chips import Chip, pile
+from .rules import Board
+from .state import Errand, Missed, State, joined
+from .turns import wound
+
+
+def passed_over(state: State) -> State | None:
+    """The carnival game is left out: whether it was won changes all that follows."""
+    interlude = state.interlude
+    if interlude is None or interlude.errand is Errand.CARNIVAL:
+        return None
+    missed = Missed(interlude.errand, interlude.seat, state.turn)
+    return replace(state, interlude=None, missed=(*state.missed, missed))
+
+
+def questions(state: State) -> list[Question]:
+    return [
+        _about_the_crypt(each) if each.errand is Errand.CRYPT else _about_the_rage(each)
+        for each in dict.fromkeys(state.missed)
+        if each.errand is Errand.CRYPT or not state.is_finished(Board.PHANTASM)
+    ]
+
+
+def _about_the_rage(missed: Missed) -> Question:
+    text = f"{who(missed.seat)}’s roll for the Phantasm’s rage is missing. Which chip went on it?"
+    answer = Suggestion("That is the chip", CatchUp(missed=missed.id, chip=next(iter(Chip))), ("chip",))
+    return Question(missed.id, missed.seat, Sentence(text), [answer])
+
+
+def _about_the_crypt(missed: Missed) -> Question:
+    text = f"What {who(missed.seat)} met behind that door is missing. Did it cost health?"
+    answers = [
+        Suggestion("No: it was empty, or paid in chips", CatchUp(missed=missed.id)),
+        Suggestion("Yes: take 1 health", CatchUp(missed=missed.id, wounded=True)),
+    ]
+    return Question(missed.id, missed.seat, Sentence(text), answers)
+
+
+def catch_up(state: State, action: CatchUp) -> Outcome[State]:
+    index = next((n for n, each in enumerate(state.missed) if each.id == action.missed), None)
+    if index is None:
+        raise IllegalMoveError("No such roll is missing: it may have been answered.")
+    missed = state.missed[index]
+    state = replace(state, missed=state.missed[:index] + state.missed[index + 1 :])
+    if missed.errand is Errand.RAGE:
+        if action.chip is None:
+            raise MalformedError("Name the chip that went on the Phantasm.")
+        return replace(state, rage=pile(state.rage, [action.chip])).told(
+            f"Put 1 {action.chip.label} on the Phantasm."
+        )
+    if action.wounded and missed.seat in state.living:
+        return joined(
+            state.told(f"{who(missed.seat)} loses 1 health to the crypt."), wound(state, [missed.seat])
+        )
+    return state.told(f"The crypt cost {who(missed.seat)} no health.")

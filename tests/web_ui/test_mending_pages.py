@@ -1,0 +1,39 @@
+"""The form behind each entry's pencil."""
+
+from contextlib import suppress
+
+import pytest
+from pig import Pig
+
+from companion.games import GAMES, IllegalMoveError, MalformedError
+from companion.games.testing import Playthrough
+from tests.support.playing import Sitting
+from tests.support.random_moves import MOVES
+
+
+@pytest.mark.parametrize("name", MOVES)
+def test_every_entry_of_every_game_has_its_form(table, host, chance, name):
+    play, game, types = Playthrough(name, 3), Sitting(table, name, 3), {}
+    for _ in range(80):
+        type_, fields = MOVES[name](chance, play)
+        with suppress(IllegalMoveError, MalformedError):
+            play.do(type_, **fields)
+            types[type_] = game.do(type_, **fields).revision
+        if play.game.standings(play.state):
+            break
+    assert {host.get(f"/games/{game.id}/entries/{entry}").status_code for entry in types.values()} == {200}
+
+
+def test_the_example_games_roll_has_its_form(table, host):
+    with GAMES.including(Pig()):
+        game = Sitting(table, "pig", 2)
+        entry = game.do("roll", faces=["5"]).revision
+        assert "6 pips" in host.get(f"/games/{game.id}/entries/{entry}").text
+
+
+def test_a_form_offers_the_fields_that_were_left_out(table, host):
+    game = Sitting(table, "mighty-monsters", 3)
+    for space in (1, 2):
+        game.do("monster", guard=1, space=space, seat=space, strength=2)
+    entry = game.do("guard", guard=1, strength=8).revision
+    assert "Loot: one more" in host.get(f"/games/{game.id}/entries/{entry}").text
