@@ -33,9 +33,7 @@ def action_fields(
     view: GameView, action: Mapping[str, JsonValue], names: Iterable[str] | None = None
 ) -> list[FormField]:
     """For the fields that are named; or else those that the action has; or else all that it could have."""
-    models = (*GAMES[view.game].moves, *TABLE_ACTIONS)
-    schema = _schema(next(model for model in models if model.type_name() == action["type"]))
-    known = [name for name in schema["properties"] if name not in _UNASKED]
+    schema, known = _schema_for(view, action)
     form = _Form(schema.get("$defs", {}), [player.name for player in view.players])
     return [
         field
@@ -45,6 +43,21 @@ def action_fields(
             part, (name,), _LABELS.get(name, _words(name)), action.get(name, part.get("default"))
         )
     ]
+
+
+def other_fields(view: GameView, action: Mapping[str, JsonValue]) -> list[FormField]:
+    """For those that an action with some fields has left out."""
+    _, known = _schema_for(view, action)
+    left_out = [name for name in known if action.get(name) is None]
+    return action_fields(view, action, left_out) if 0 < len(left_out) < len(known) else []
+
+
+def _schema_for(view: GameView, action: Mapping[str, JsonValue]) -> tuple[_Schema, list[str]]:
+    """With the names of the fields that a form may offer."""
+    models = (*GAMES[view.game].moves, *TABLE_ACTIONS)
+    schema = _schema(next(model for model in models if model.type_name() == action["type"]))
+    parts = schema["properties"].items()
+    return schema, [name for name, part in parts if name not in _UNASKED and not part.get("x-unasked")]
 
 
 def counter_fields(view: GameView, counters: Iterable[Counter], values: Mapping[str, Any]) -> list[FormField]:
@@ -88,14 +101,8 @@ class _Form:
         if isinstance(value, dict):
             for name, item in value.items():
                 yield from self.fields(kind["additionalProperties"], (*path, name), name, item)
-        elif isinstance(value, list) and kind.get("x-by-seat"):
-            for seat, item in ((seat, item) for seat, item in enumerate(value) if item is not None):
-                yield from self.fields(kind["items"], (*path, seat), self.players[seat], item)
         elif isinstance(value, list):
-            items = next(each["items"] for each in kinds if "items" in each)
-            for index, item in enumerate(value):
-                numbered = f"{label} {index + 1}" if len(value) > 1 else label
-                yield from self.fields(items, (*path, index), numbered, item)
+            yield from self._items(next(k for k in kinds if k.get("type") == "array"), path, label, value)
         elif kind.get("x-seat"):
             nobody = [(None, "Nobody")] if len(kinds) > 1 else []
             yield FormField(path, label, value, [*enumerate(self.players), *nobody])
@@ -110,6 +117,15 @@ class _Form:
             )
         elif path == ("text",):
             yield FormField(path, label, value)
+
+    def _items(self, array: _Schema, path: _Path, label: str, value: list[JsonValue]) -> Iterator[FormField]:
+        for index, item in enumerate(value):
+            items = array["prefixItems"][index] if "prefixItems" in array else array.get("items", {})
+            if not array.get("x-by-seat"):
+                numbered = f"{label} {index + 1}" if len(value) > 1 else label
+                yield from self.fields(items, (*path, index), numbered, item)
+            elif item is not None:
+                yield from self.fields(items, (*path, index), self.players[index], item)
 
     def _resolved(self, schema: _Schema) -> _Schema:
         return self.definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema

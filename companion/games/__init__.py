@@ -12,7 +12,7 @@ from .dice import PIP_DIE, POLYHEDRAL_DICE, Die
 from .fairness import Fairness, fairness
 from .free_roll import FreeRoll, is_numbered, roll_in_words
 from .game import NUMBERED, AnyGame, Awaited, ButtonAction, Game, Outcome, ProgressRing, Prompt, Standing, Use
-from .inputs import Action, IllegalMoveError, Input, MalformedError, Override, Seat, echo, parse
+from .inputs import UNASKED, Action, IllegalMoveError, Input, MalformedError, Override, Seat, echo, parse
 from .mending import Question, Suggestion, overruled
 from .scores import (
     Line,
@@ -45,6 +45,7 @@ __all__ = [
     "NUMBERED",
     "PIP_DIE",
     "POLYHEDRAL_DICE",
+    "UNASKED",
     "Action",
     "Adjust",
     "AnyGame",
