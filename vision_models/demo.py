@@ -116,8 +116,8 @@ class DemoTray:
         """Gather the dice in the tray and throw one for each face, after any throw that is still rolling.
 
         `die` is "pips" or one of the printed dice. `dark` chooses black pip dice. The hand leaves the `keep`
-        oldest dice of this kind lying, or the pip dice with those faces, and with `leave_others` those of other
-        kinds, as far as there is room.
+        oldest dice of this kind lying, or the pip dice with those faces, and with `leave_others` those of
+        other kinds, as far as there is room.
         With `knock`, a thrown die hits one of those, which slides or topples on to another face.
         """
         if not 0 < len(faces) <= len(_COLUMNS) * len(_ROWS):

@@ -35,4 +35,5 @@ class Throw:
     picture: bytes = field(repr=False)  # a small JPEG
     lying: tuple[SeenDie, ...] = ()  # the other dice in the tray, as they now lie
     knocked: tuple[SeenDie, ...] = ()  # those of `lying` that the throw turned over
+    stirred: tuple[SeenDie, ...] = ()  # all that moved, thrown or knocked, each as sure as its face is
     gathered: tuple[SeenDie, ...] = ()  # the thrown dice as they lay before, if it is known which they were

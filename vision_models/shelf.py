@@ -104,7 +104,7 @@ class DiceShelf:
 
     @staticmethod
     def decode(data: bytes) -> DiceSet:
-        """Raises `ValueError` for what is no whole file of dice, and `DiceError` for one of a newer version."""
+        """Raises `ValueError` for what is no whole file of dice, and `DiceError` for a newer version."""
         try:
             content = json.loads(data)
             if (header := _Header.model_validate(content)).version > _VERSION:

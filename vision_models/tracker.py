@@ -129,6 +129,7 @@ class Tracker:
         story = explain(tray.left, tray.arrived, tray.rolling, alone=not tray.lying)
         taken = [die for die in tray.left if die not in story.moved.values()]
         gathered = self._seen(self._last_taken(taken, len(story.thrown) + len(story.lost)))
+        stirred = () if is_cut_short or story.lost else self._seen([*story.thrown, *story.moved])
         tray.accept(story.moved, len(story.thrown) + len(story.lost))
         if not (story.thrown or story.lost):
             return None
@@ -140,7 +141,7 @@ class Tracker:
         )
         lying = self._seen(die for die in tray.lying if die not in story.thrown)
         picture = _close_up(frame, dice + turned or lying or lost)
-        return Throw(self._time, dice + lost, picture, lying, turned, gathered)
+        return Throw(self._time, dice + lost, picture, lying, turned, stirred, gathered)
 
     def _last_taken(self, taken: list[Track], count: int) -> list[Track]:
         """The `count` dice that a hand took last. None, if it took others too without leaving in between."""

@@ -14,7 +14,7 @@ _Schema = Mapping[str, Any]
 _Path = tuple[str | int, ...]
 
 _MOST_CHOICES = 12  # numbers that each get a button
-_UNASKED = ("type", "override", "kinds")
+_UNASKED = ("type", "override")
 _LABELS = {"seat": "Player", "to": "To the player"}
 
 

@@ -14,7 +14,7 @@ _LEAST_EXPECTED = 5  # of every face; below this the test's odds are not to be t
 _SUSPECT = 0.01  # not the usual 0.05, because the verdict is looked at again and again
 _POWER = 0.8  # the chance of catching a die whose rarest face comes up half as often again as it should
 _BIAS = 0.5
-_STEPS = 100  # to a unit, in the searches
+_STEPS = 1000  # to a unit, in the searches
 _TERMS = 60  # of a Poisson series, whose mean stays under 30
 
 

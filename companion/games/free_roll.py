@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from .dice import PIP_DIE, POLYHEDRAL_DICE, Die
-from .inputs import Action, Input, MalformedError, echo
+from .inputs import UNASKED, Action, Input, MalformedError, echo
 from .scores import signed
 from .sentences import listed
 
@@ -34,7 +34,7 @@ class FreeRoll(Action):
     faces: tuple[_Text, ...] = Field(min_length=1, max_length=MOST_DICE)
     dice: tuple[_Text, ...] = Field((), max_length=MOST_DICE)
     """The name of each die, from the view's `dice`. Left out, they all have pips."""
-    kinds: dict[_Text, DieKind] = Field(default_factory=dict)
+    kinds: dict[_Text, DieKind] = Field(default_factory=dict, json_schema_extra=UNASKED)
     """The table fills these in, so that the roll replays after a die is forgotten."""
 
     def knowing(self, dice: Sequence[Die]) -> Self:

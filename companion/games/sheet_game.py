@@ -87,8 +87,8 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
         """The state when Match the table says that the game is in another round."""
         return replace(state, round=number)
 
-    def result(self, scores: Sequence[Score]) -> Sentence:
-        return winning_sentence(scores)
+    def result(self, state: StagedT) -> Sentence:
+        return winning_sentence(self.scores(state))
 
     def stats(self, state: StagedT) -> GameStats:
         first = None
@@ -203,7 +203,7 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
         told = [Sentence(f"{quoted(lines[0].category)}: {points}.")] if isinstance(action, Reveal) else []
         if told and index + 1 < len(scores[0].lines):
             return Outcome(replace(state, stage=Stage.REVEAL, shown=index + 1), told)
-        return Outcome(replace(state, stage=Stage.OVER), [*told, self.result(scores)])
+        return Outcome(replace(state, stage=Stage.OVER), [*told, self.result(state)])
 
     def _adjust(self, before: StagedT, action: Adjust) -> Outcome[StagedT]:
         values = action.checked(self.counters(before))

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from companion.games import GAMES
 from companion.store import Store
-from companion.table import ReaderStatus, Surroundings, Table, ThrownDie
+from companion.table import ReaderStatus, Surroundings, Table, ThrownDie, ThrowView
 from firmware_bridge import Camera, CameraSettings, DeviceError, open_camera
 from vision_models import PIPS, PRINTED_DICE, DemoTray, DiceShelf, Throw, Tracker, advise, encode_jpeg
 
@@ -45,12 +45,16 @@ class Sight:
     advice: Sequence[str]
 
 
-def _surroundings(throw: Throw) -> Surroundings:
-    return Surroundings(
+def take_throw(table: Table, throw: Throw, prompt: str | None = None) -> ThrowView:
+    """Give the table what the tracker has seen."""
+    surroundings = Surroundings(
         lying=tuple(ThrownDie(die.die, die.face, die.sure, die.dark) for die in throw.lying),
         knocked=tuple(die.face for die in throw.knocked),
         gathered=tuple(die.face for die in throw.gathered if die.sure),
+        stirred=tuple(map(thrown_die, throw.stirred)),
     )
+    dice = [thrown_die(die) for die in throw.dice]
+    return table.throw(dice, picture=throw.picture, prompt=prompt, surroundings=surroundings)
 
 
 class CameraWorker:
@@ -131,7 +135,7 @@ class CameraWorker:
         return Sight(boxes, [advice.text for advice in advise(frame, tracker.dice)])
 
     def toss(self, die: str, faces: Sequence[str], keep: Sequence[str] = ()) -> None:
-        """Throw these in the demo's tray, beside the pip dice to `keep`. Ordinary dice stand in for a die that has no art."""
+        """Throw these in the demo's tray, beside the pips to `keep`. Pips stand in for a die with no art."""
         if not isinstance(self._source, DemoTray):
             return
         game, self._tossed_in = self._tossed_in, self._table.state.game_id
@@ -182,9 +186,8 @@ class CameraWorker:
             )
 
     def _hand_over(self, throw: Throw, prompt: str | None, *, is_practice: bool) -> None:
-        dice = [thrown_die(die) for die in throw.dice]
         if is_practice:
-            self._practice.take(dice)
+            self._practice.take([thrown_die(die) for die in throw.dice])
         else:
-            self._table.throw(dice, picture=throw.picture, prompt=prompt, surroundings=_surroundings(throw))
+            take_throw(self._table, throw, prompt)
         return_freed_memory()

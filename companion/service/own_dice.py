@@ -15,10 +15,8 @@ from vision_models import PIPS, DiceError, DiceSet, DiceShelf
 
 _SIDES = 6
 _LONGEST_TITLE, _LONGEST_FACE = 40, 24
-_LONGEST_STORED, _MOST_FACES = (
-    255,
-    100,
-)  # `companion teach` takes any folder’s name, and a set of unlike cubes
+# `companion teach` takes any folder's name, and a set of unlike cubes.
+_LONGEST_STORED, _MOST_FACES = 255, 100
 
 _log = logging.getLogger(__name__)
 
@@ -33,10 +31,8 @@ class NewDie(Input):
     def _is_a_cube(self) -> Self:
         if len({same_name_key(side) for side in self.named_sides}) < 2:
             raise ValueError("A die needs at least two different faces.")
-        if _SIDES % len(self.named_sides):
-            raise ValueError(
-                f"A cube has six sides, and {len(self.named_sides)} are named. Name all six: a face may repeat."
-            )
+        if _SIDES % (named := len(self.named_sides)):
+            raise ValueError(f"A cube has six sides, and {named} are named. Name all six: a face may repeat.")
         return self
 
     @property

@@ -48,7 +48,7 @@ def awaited_slot(game: AnyGame, state: object) -> Slot | None:
         seat=awaited.seat,
         purpose=awaited.purpose,
         purpose_id=awaited.purpose_id,
-        has_kept=awaited.takes == "tray",
+        has_kept=bool(awaited.lying),
     )
 
 

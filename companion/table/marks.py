@@ -7,7 +7,7 @@ from companion.store import StoredPlayer
 
 
 def marks_of(players: Sequence[StoredPlayer]) -> list[int]:
-    """By seat. Each player has one for good; of two at a table with the same, the newcomer borrows another."""
+    """By seat. Each player has one for good; of two with the same, the newcomer borrows another."""
     own = {player.id: (player.id - 1) % MOST_PLAYERS for player in players}
     first_with = {mark: player for player, mark in sorted(own.items(), reverse=True)}
     spare = (mark for mark in reversed(range(MOST_PLAYERS)) if mark not in first_with)

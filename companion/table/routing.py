@@ -17,7 +17,7 @@ from .refusals import Refusal, RefusedError
 from .requests import DiceSwitches, Envelope, Settlement, knowing_dice, parse_action
 from .snapshot import Snapshot
 from .throws import BY_HAND, Throw, ThrowState
-from .whole_tray import with_kept_dice
+from .whole_tray import with_whole_tray
 
 _HELD = (ThrowState.STRAY, ThrowState.EARLY, ThrowState.PART)
 _HELD_SECONDS = 45  # long enough to pick up a phone, short enough not to be taken for a later throw
@@ -159,8 +159,8 @@ class Router:
             throw = self._set_others_aside(throw, awaited.die)
         if not is_awaited and _has_just_been_rolled(snapshot, throw):
             return self._set(throw, ThrowState.STRAY, "That die has only just been thrown.")
-        if awaited.takes == "tray" and throw.source != BY_HAND and len(throw.dice) < awaited.count:
-            throw, doubt = with_kept_dice(throw, awaited)
+        if awaited.takes == "tray" and throw.source != BY_HAND:
+            throw, doubt = with_whole_tray(throw, awaited)
         if throw.die is None or not throw.is_sure:
             return self._ask(throw, doubt)
         if not is_awaited:

@@ -28,11 +28,13 @@ class Surroundings:
 
     `lying` are the other dice in it, and `knocked` the new faces of those that the throw turned over.
     `gathered` are the faces that the thrown dice showed before they were picked up, as far as that was seen.
+    `stirred` are all that moved, with no doubt of whether they were thrown or knocked.
     """
 
     lying: tuple[ThrownDie, ...] = ()
     knocked: tuple[str, ...] = ()
     gathered: tuple[str, ...] = ()
+    stirred: tuple[ThrownDie, ...] = ()
 
 
 class ThrowState(StrEnum):

@@ -47,7 +47,7 @@ class AwaitingView(BaseModel):
     purpose: str
     in_a_row: int
     takes: Literal["count", "any", "tray"] = "count"
-    """That count of dice, any dice, or all the dice as they lie once some of those `lying` are thrown again."""
+    """That count of dice; any dice; or the whole tray, in which those `lying` may be kept."""
     lying: list[str] = []
 
 

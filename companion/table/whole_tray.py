@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from companion.games import Awaited
 
-from .throws import Throw, ThrownDie
+from .throws import Throw, ThrownDie, in_game_faces
 
 _KNOCKED = "A kept die was knocked over. Say what the dice count as."
 _UNKNOWN = "The camera did not see which dice were set aside. Check them."
@@ -13,8 +13,18 @@ _SPARE = "More dice lie in the tray than the game has. Check those that were kep
 _UNCHANGED = "The dice show what they showed before. Was this a throw?"
 
 
-def with_kept_dice(throw: Throw, awaited: Awaited) -> tuple[Throw, str]:
-    """The throw with all the awaited dice, and the reason if any that were kept is in doubt."""
+def with_whole_tray(throw: Throw, awaited: Awaited) -> tuple[Throw, str]:
+    """The throw with all the awaited dice if they are there, and the reason if a kept one is in doubt."""
+    if awaited.lying:
+        return _with_kept_dice(throw, awaited) if len(throw.dice) < awaited.count else (throw, "")
+    # None may be kept, so if all have moved it does not matter which of them moved the others.
+    stirred = throw.surroundings.stirred
+    if len(stirred) == awaited.count and not throw.confirmed:
+        return replace(throw, seen=stirred, dice=tuple(in_game_faces(d, throw.kinds) for d in stirred)), ""
+    return throw, ""
+
+
+def _with_kept_dice(throw: Throw, awaited: Awaited) -> tuple[Throw, str]:
     before, room, tray = Counter(awaited.lying), awaited.count - len(throw.dice), throw.surroundings
     unseen = before - Counter(tray.gathered)
     unseen = unseen if unseen.total() >= room else before.copy()

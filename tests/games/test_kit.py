@@ -40,7 +40,12 @@ def test_each_game_is_one_folder_that_imports_only_the_public_kit():
 
 
 def test_shared_code_names_no_game_and_no_die():
-    names = [*GAMES, *(game.title for game in GAMES.values()), *GAMES.dice, "cages"]
+    names = [
+        *GAMES,
+        *(game.title for game in GAMES.values()),
+        *(die.name for die in GAMES.special_dice),
+        "cages",
+    ]
     pattern = re.compile("|".join(rf"\b{re.sub('[- ]', '[-_ ]?', name)}\b" for name in names), re.IGNORECASE)
     files = [
         file
@@ -135,7 +140,7 @@ def test_a_label_with_no_id_fails_the_check():
     [
         ({"name": "Pig/2"}, "small letters"),
         ({"name": "mighty-monsters"}, "the same name"),
-        ({"players": range(2, 9)}, "at most 6"),
+        ({"players": range(2, 14)}, "at most 12"),
         ({"dice": (replace(kit.PIP_DIE, name="fate"),)}, "a die called fate, with other faces"),
         ({"dice": (replace(kit.PIP_DIE, sides=("1", "2")),)}, "six sides"),
         ({"dice_art": (kit.DieArt(kit.PIP_DIE, "#ffffff", "#000000", {}),)}, "each possible side"),

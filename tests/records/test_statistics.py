@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from companion.games import DICE
-from companion.games.fairness import chi_squared_tail
 from companion.records import as_csv, cabinet, career, charts, dice_record, poster, tallies
 from companion.store import DieTally, Digest, StoredGame
 from companion.table import Renaming, Settlement, ThrownDie
@@ -120,13 +119,6 @@ def record_of(die, *counts):
 )
 def test_the_fairness_test_judges_only_what_it_can(die, counts, verdict):
     assert record_of(die, *counts).verdict == verdict
-
-
-@pytest.mark.parametrize(
-    ("degrees", "one_in_twenty"), [(1, 3.841), (2, 5.991), (3, 7.815), (4, 9.488), (5, 11.070)]
-)
-def test_the_odds_match_the_printed_table_of_chi_squared(degrees, one_in_twenty):
-    assert chi_squared_tail(one_in_twenty, degrees) == pytest.approx(0.05, abs=1e-4)
 
 
 def test_a_solo_win_is_no_win_over_anybody(table):

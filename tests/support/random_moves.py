@@ -56,10 +56,38 @@ def _connect(chance, play):
     return _staged(chance, play, [move, stars], [stars, ("rides", {"seat": seat, "slot": 1, "plain": seat})])
 
 
+def _pips(chance, count):
+    return "roll", {"faces": chance.choices("123456", k=count)}
+
+
+def _dice_tray(chance, play):
+    turn = ("turn", {"seat": chance.randrange(len(play.names))})
+    return chance.choice([turn, *[_pips(chance, chance.randint(1, 3))] * 5])
+
+
+def _score_pad(chance, play):
+    seat, points = chance.randrange(len(play.names)), chance.randint(-9, 20)
+    if categories := play.options.categories:
+        move = ("sheet", {"seat": seat, "points": {chance.choice(categories): points}})
+    else:
+        move = ("round", {"round": chance.randint(1, 5), "points": [*[None] * seat, points]})
+    return ("finish", {"override": True}) if len(play.moves) > 20 else move
+
+
+def _five_dice(chance, play):
+    offered = [each.box for each in play.view().boxes if each.would_score is not None]
+    return (
+        ("score", {"box": chance.choice(offered)}) if offered and chance.random() < 0.6 else _pips(chance, 5)
+    )
+
+
 MOVES = {
     monsters.GAME: _monsters,
     souls.GAME: _souls,
     "the-grand-carnival": _grand_carnival,
     "mighty-monsters": _mighty_monsters,
     "carnival-connect": _connect,
+    "dice-tray": _dice_tray,
+    "score-pad": _score_pad,
+    "five-dice": _five_dice,
 }

@@ -19,6 +19,10 @@ SETUPS = [
     ("mighty-monsters", 3, {"ledger": True}),
     ("carnival-connect", 2, {}),
     ("carnival-connect", 4, {}),
+    ("dice-tray", 3, {}),
+    ("score-pad", 3, {}),
+    ("score-pad", 2, {"categories": ["Birds", "Eggs"]}),
+    ("five-dice", 2, {}),
 ]
 LONGEST = 70  # moves
 

@@ -62,9 +62,8 @@ class FiveDice(Game[Options, State, View]):
         words = Sentence(f"{who(state.seat)}: {_INSTRUCTIONS[state.throws]}")
         if state.throws == rules.THROWS:
             return Prompt(step, words, no_throw=Sentence(turns.no_fourth_throw(state)))
-        throw = Awaited(PIP_DIE.name, rules.DICE, state.seat, "this turn", purpose_id="turn")
-        again = replace(throw, takes="tray", lying=tuple(map(str, state.dice)))
-        return Prompt(step, words, again if state.dice else throw)
+        throw = Awaited(PIP_DIE.name, rules.DICE, state.seat, "this turn", purpose_id="turn", takes="tray")
+        return Prompt(step, words, replace(throw, lying=tuple(map(str, state.dice))))
 
     def still_fits(self, state: State, action: Action, step: str) -> bool:
         return isinstance(action, Adjust) or super().still_fits(state, action, step)

@@ -1,13 +1,12 @@
 """The game as the table sees it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from types import MappingProxyType
 
 from companion.games import (
     Action,
     ChartPoint,
     Outcome,
-    Score,
     Sentence,
     SheetGame,
     Stage,
@@ -89,8 +88,8 @@ class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
         moment = "Start" if state.stage is Stage.OPENING else f"Round {state.round}"
         return ChartPoint("Gold", moment, tuple(ledger.known_gold(state, seat) or 0 for seat in state.seats))
 
-    def result(self, scores: Sequence[Score]) -> Sentence:
-        return winning_sentence(scores, "gold", "gold")
+    def result(self, state: State) -> Sentence:
+        return winning_sentence(self.scores(state), "gold", "gold")
 
     def private_to(self, state: State, action: Action) -> int | None:
         is_secret = state.options.secret_gold and ledger.is_running(state)

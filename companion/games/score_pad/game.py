@@ -85,11 +85,10 @@ class ScorePad(SheetGame[Options, State, View]):
             raise IllegalMoveError("Say first whether you won or lost.")
         return super().apply(state, action)
 
-    def result(self, scores: Sequence[Score]) -> Sentence:
-        """Those who play together have one place, whatever their totals."""
-        if scores[0].place > 1 or len({score.total for score in scores if score.place == 1}) > 1:
-            return entries.ending(won=scores[0].place == 1)
-        return super().result(scores)
+    def result(self, state: State) -> Sentence:
+        return (
+            entries.ending(won=bool(state.won)) if state.options.wins == "together" else super().result(state)
+        )
 
     def scores(self, state: State) -> list[Score]:
         return state.scores()

@@ -20,7 +20,7 @@ _KEYS = {
     "rounds": "rounds",
     "categories": "categories",
 }
-_SETTING = re.compile(r"(\w+)\s*[:=：]\s*(.*)")
+_SETTING = re.compile(r"(\w+)\s*[:=\uff1a]\s*(.*)")
 _BULLET = re.compile(r"(?:[-–—*•]|\d{1,2}[.)])\s+|[-–—*•](?=[^\W\d]|$)")
 _WINS = {"highest": "highest", "lowest": "lowest", "together": "together"}
 _YES_OR_NO = {"yes": True, "no": False, "true": True, "false": False}
@@ -81,7 +81,7 @@ def _entries(text: str) -> tuple[dict[str, str], list[str]]:
 def _chosen(settings: Mapping[str, str], key: str, choices: Mapping[str, _T], *, default: _T) -> _T:
     if key not in settings:
         return default
-    if (word := settings[key].strip("\"'“”‘’.").lower()) not in choices:
+    if (word := settings[key].strip("\"'“”\u2018’.").lower()) not in choices:
         raise MalformedError(
             f"“{key.title()}” must be one of {', '.join(choices)} (got {echo(settings[key])})."
         )

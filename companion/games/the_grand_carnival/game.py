@@ -1,6 +1,6 @@
 """The game as the table sees it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from dataclasses import replace
 from types import MappingProxyType
 
@@ -8,7 +8,6 @@ from companion.games import (
     GameStats,
     NextRound,
     Outcome,
-    Score,
     Sentence,
     SheetGame,
     StartPlayer,
@@ -78,9 +77,9 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
         learned = tuple(len(state.tricks_of(seat)) for seat in state.seats)
         return replace(super().stats(state), figures={Record.TRICKS_LEARNED: learned})
 
-    def result(self, scores: Sequence[Score]) -> Sentence:
-        if len(scores) > 1:
-            return super().result(scores)
-        (score,) = scores
+    def result(self, state: State) -> Sentence:
+        if state.players > 1:
+            return super().result(state)
+        (score,) = self.scores(state)
         verdict, points = "wins" if score.place == 1 else "loses", signed(some(score.total, "point"))
         return Sentence(f"{who(0)} {verdict} with {points}: {rules.solo_rank(score.total)}.")

@@ -1,0 +1,86 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.monsters import GAME
+from tests.support.service import HOST_KEY
+from tests.support.sheets import choose, shared_screen, told, unfold
+from tests.support.stream import StreamedTray, lay, lettered_cube
+
+
+def test_a_newcomers_first_throw_is_two_taps_from_the_link(serve, phone):
+    service = serve("--demo")
+    new, screen = phone(service), shared_screen(phone, service)
+    new.looks_right("tray-home")
+    new.tap("Just roll")
+    new.page.locator("#demo-tray").click()
+    for each in (new, screen):
+        expect(each.page.locator(".thrown .face")).to_have_count(2)
+        each.sees("Sums of 2 dice")
+    assert new.taps == 2
+    new.looks_right("tray-thrown")
+    screen.looks_right("tray-screen")
+
+
+def test_it_asks_before_it_parks_a_game_and_takes_dice_that_are_no_cubes(serve, phone):
+    service = serve()
+    service.start_game(GAME, ["Ada", "Ben"])
+    ada = phone(service, size=(320, 640), scheme="light")
+    ada.page.get_by_label("Menu").first.click()
+    ada.tap("Just roll")
+    told(ada, "Carnival of Monsters")
+    assert service.view()["current"]
+    ada.page.locator("#question .primary").click()
+    for pips in ("3", "4"):
+        ada.tap(pips, within="The faces")
+    ada.sees("7", ".sum")
+    unfold(ada, "Tap in other dice")
+    choose(ada, "d20", "Kind of die")
+    choose(ada, 1, "How many")
+    ada.tap(17, within="The face")
+    ada.sees("17", ".thrown")
+    ada.looks_right("tray-d20")
+
+    choose(ada, "Ordinary", "Kind of die")
+    ada.tap("Test this die")
+    ada.tap(6, within="The face")
+    ada.sees("needs 30, which is 29 more", "#verdict")
+    ada.looks_right("tray-test")
+    ada.tap("End the test")
+    ada.tap("Resume")
+    ada.sees("Season 1")
+
+
+def test_the_host_adds_a_die_and_the_tray_counts_its_symbols(serve, phone, chance):
+    cube, faces = lettered_cube("SHSHSH", (0.2, 0.5, 0.15), (0.9, 0.95, 0.95)), ["Sword & axe", "Heart"]
+    with StreamedTray() as tray:
+        service = serve("--camera", tray.url)
+        host, screen = phone(service, code=HOST_KEY), shared_screen(phone, service)
+        host.page.goto("/dice")
+        host.tap("Add a die", role="link")
+        host.page.get_by_label("Name of the die").fill("Fight")
+        host.page.get_by_label("Side 1").fill(faces[0])
+        host.tap("Teach it")
+        told(host, "at least two different faces")
+        host.page.get_by_label("Side 2").fill(faces[1])
+        host.looks_right("die-new")
+        host.tap("Teach it")
+        for side, face in enumerate(faces):
+            host.sees(f"Show {face}")
+            tray.throw(lay(cube, [side], chance))
+            expect(host.page.locator("#outlines rect")).to_have_count(1)
+            host.looks_right("die-teach")
+            host.tap("Take the picture")
+        host.sees("Throw 4 more times")
+        host.page.goto("/dice")
+        host.looks_right("die-overview")
+
+        service.start_game("dice-tray", ["Ada", "Ben"])
+        host.page.goto("/")
+        host.sees("The camera is watching the tray")
+        tray.throw(lay(cube, [0, 1, 0], chance))
+        for each in (host, screen):
+            expect(each.page.locator(".symbols")).to_have_text(re.compile(r"2 Sword & axe\s*1 Heart"))
+            each.sees("Ben: throw the dice")
+        host.looks_right("tray-symbols")
+        screen.looks_right("tray-symbols-screen")

@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+from tests.support.sheets import shared_screen, two_phones_and_a_screen
+
+GAME = "five-dice"
+
+
+def test_a_turn_is_tapped_in_and_each_open_box_shows_what_it_would_score(serve, phone):
+    service = serve()
+    service.start_game(GAME, ["Ada", "Ben", "Christopher"])
+    ada, ben, screen, all_see = two_phones_and_a_screen(phone, service, "five")
+    for pips in "66123":
+        ada.tap(pips, within="The faces")
+    ada.sees("12", "#box-sixes")
+    for place in (1, 2):
+        ada.tap(f"Die {place}: {place}, throw it again")
+    for pips in "63":
+        ada.tap(pips, within="The faces")
+    ben.sees("25", "#box-full-house")
+    all_see("a last time", "turn")
+    ben.page.locator("#box-full-house").click()
+    screen.sees("Ben: throw all five dice")
+    assert service.view()["table"]["seats"][0]["boxes"] == {"full-house": 25}
+
+    for _ in range(3 * 13 - 1):
+        table = service.act("roll", faces=list("12345"))["table"]
+        service.act("score", box=next(box["box"] for box in table["boxes"] if box["would_score"] is not None))
+    all_see("Ada wins", "result")
+
+
+def test_in_the_demo_the_dice_that_are_not_tapped_stay_in_the_tray(serve, phone):
+    service = serve("--demo")
+    service.start_game(GAME, [f"Player {number}" for number in range(1, 9)], sheet="yatzy")
+    only, screen = phone(service, scheme="light"), shared_screen(phone, service)
+    only.page.locator("#demo-tray").click()
+    only.sees("1 of 3 throws")
+    first = service.view()["table"]["dice"]
+    only.page.locator(".places button").first.click()
+    only.page.locator("#demo-tray").click()
+    only.sees("2 of 3 throws")
+    second = service.view()["table"]["dice"]
+    assert all(second.count(pips) >= first[1:].count(pips) for pips in first)
+    expect(only.page.locator("#boxes button:enabled")).to_have_count(15)
+    only.looks_right("five-demo")
+    screen.looks_right("five-eight-screen")

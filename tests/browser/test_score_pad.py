@@ -1,0 +1,99 @@
+from playwright.sync_api import expect
+
+from tests.support.sheets import reveal, shared_screen, told, unfold
+
+GAME = "score-pad"
+
+
+def test_a_pad_from_a_file_is_filled_in_revealed_and_played_again_in_two_taps(serve, phone):
+    service = serve()
+    ada, screen = phone(service), shared_screen(phone, service)
+    ada.tap("Start a game", role="link")
+    ada.tap("Score pad", role="link")
+    for name in ("Ada", "Ben"):
+        ada.page.get_by_label("Name", exact=True).fill(name)
+        ada.page.keyboard.press("Enter")
+    for text, answer in [
+        ("Game: <Birds>", "no categories"),
+        ("Game: <Birds>\nCategories: Nests, Eggs", "loaded"),
+    ]:
+        file = {"name": "birds.txt", "mimeType": "text/plain", "buffer": text.encode()}
+        ada.page.get_by_label("Or load a pad’s file").set_input_files(file)
+        told(ada, answer)
+    ada.looks_right("pad-new")
+    ada.page.locator(".dock .primary").click()
+
+    ada.page.locator("#sheet-0").click()
+    ada.keys(9, "plus", 5, "minus", 2, "next", "minus", 3)
+    ada.looks_right("pad-keypad")
+    ada.keys("save")
+    ada.sees("Ben’s sheet", "#keypad")
+    ada.keys(4, "next", 5, "save")
+    ada.sees("Nests 4", "#sheet-1")
+    ada.looks_right("pad-count")
+    screen.looks_right("pad-count-screen")
+    reveal(ada, ["Nests", "Eggs"])
+    ada.looks_right("pad-tie")
+    ada.tap("Ben", within="The winner of the tie")
+    screen.sees("Ben wins")
+    screen.looks_right("pad-result-screen")
+
+    before = ada.taps
+    unfold(ada, "Same group again")
+    ada.looks_right("pad-again")
+    ada.tap("<Birds>")
+    expect(ada.page.locator("#sheet-0")).to_be_visible()
+    assert ada.taps - before == 2
+
+
+def test_twelve_play_round_by_round_with_the_tray_beside_the_pad(serve, phone):
+    service = serve()
+    names = ["Ada", "Ben", "Christopher", *(f"Player {number}" for number in range(4, 13))]
+    service.start_game(GAME, names, name="Hearts", wins="lowest", tray=True)
+    only, screen = phone(service, size=(320, 640), scheme="light"), shared_screen(phone, service)
+    only.tap("This phone is for everybody")
+    only.tap("Enter round 1")
+    only.keys("minus", 10, *(key for points in range(11) for key in ("next", points)))
+    only.looks_right("pad-round-keypad")
+    only.keys("save")
+    only.sees("Enter round 2")
+    for pips in "25":
+        only.tap(pips, within="The faces")
+    screen.sees("2 + 5 = 7")
+    only.looks_right("pad-rounds")
+    screen.looks_right("pad-rounds-screen")
+    only.tap("The game is over")
+    screen.sees("Ada wins")
+    screen.looks_right("pad-rounds-result-screen")
+
+
+def test_a_finished_game_gets_a_note_a_date_another_player_and_another_order(serve, phone):
+    service = serve()
+    service.start_game(GAME, ["Ada", "Guest"], name="Rummy")
+    service.act("round", points=[5, 9])
+    service.act("finish")
+    ada = phone(service)
+    ada.page.goto(f"/games/{service.game}/story?players")
+    ada.page.get_by_label("Played on").fill("2025-12-24")
+    ada.tap("Set the date")
+    ada.sees("24 Dec")
+    ada.page.get_by_label("Seat 2").fill("Ben")
+    ada.page.keyboard.press("Enter")
+    ada.sees("Ben")
+    ada.page.get_by_label("Note", exact=True).fill("On the <train>")
+    ada.page.keyboard.press("Enter")
+    ada.sees("On the <train>", ".note")
+    unfold(ada, "Same group again")
+    ada.page.locator("[data-order]").get_by_role("button", name="Ben").click()
+    ada.looks_right("pad-story")
+    ada.tap("Rummy")
+    ada.sees("Enter round 1")
+    assert [each["name"] for each in service.get("/api/games")[0]["players"]] == ["Ben", "Ada"]
+
+    ada.page.goto("/players/1")
+    unfold(ada, "Rename")
+    ada.tap("A one-off guest: hide from the lists", role="switch")
+    expect(ada.page.locator('[role="switch"]')).to_have_attribute("aria-checked", "true")
+    ada.page.goto("/players")
+    ada.sees("1 hidden guest")
+    expect(ada.page.get_by_role("heading", name="Ada")).to_have_count(0)

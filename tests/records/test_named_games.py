@@ -1,0 +1,49 @@
+"""Games that the players have named on a score pad."""
+
+import csv
+import io
+import json
+from urllib.parse import unquote
+
+from companion.records import as_csv, bg_stats_link, career
+from tests.support.playing import Sitting
+
+
+def rounds(table, name, points, wins="highest"):
+    game = Sitting(table, "score-pad", len(points), name=name, wins=wins)
+    game.do("round", points=points)
+    game.do("finish")
+    return game
+
+
+def test_each_name_has_its_own_records_and_the_best_may_be_the_lowest(table):
+    rounds(table, "Hearts", [30, 20], "lowest")
+    rounds(table, "Rummy", [90, 10])
+    rounds(table, "HEARTS", [12, 40], "lowest")
+    ada = next(each for each in table.archive.roster() if each.name == "Ada")
+    found = career(table.archive.games(), ada).games
+    assert [(each.title.lower(), each.played, each.wins, each.best_score) for each in found] == [
+        ("hearts", 2, 1, 12),
+        ("rummy", 1, 1, 90),
+    ]
+    assert [each.digest.named.title for each in table.archive.named_games()] == ["HEARTS", "Rummy"]
+
+
+def test_bg_stats_gets_the_games_own_name(table):
+    link = bg_stats_link(table.archive.game(rounds(table, "Hearts & Co", [3, 2], "lowest").id))
+    play = json.loads(unquote(link.partition("?data=")[2]))
+    assert (play["game"]["name"], play["game"]["highestWins"]) == ("Hearts & Co", False)
+    assert [each["winner"] for each in play["players"]] == [False, True]
+
+
+def test_names_categories_and_notes_stay_text_in_the_csv_and_take_no_other_columns_place(table):
+    game = Sitting(table, "score-pad", 1, name="=1+1", categories=["@SUM(A1)", "score", "1/2"])
+    game.do("sheet", seat=0, points={"@SUM(A1)": 1, "score": 2, "1/2": 4})
+    game.do("finish")
+    game.do("undo", entry=game.do("note", text="Taken back").revision)
+    game.do("note", text="-close one")
+    games = table.archive.games()
+    (row,) = csv.DictReader(io.StringIO(as_csv(games, table.archive.notes(games)).decode("utf-8-sig")))
+    wanted = {"title": "'=1+1", "note": "'-close one", "score": "7"}
+    wanted |= {"'@SUM(A1)": "1", "score (category)": "2", "'1/2": "4"}
+    assert {column: row[column] for column in wanted} == wanted

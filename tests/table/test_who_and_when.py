@@ -1,0 +1,100 @@
+"""What people ask of every score keeper."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from companion.games import MalformedError
+from companion.records import as_csv, cabinet, tallies
+from companion.table import Again, Dating, RefusedError, Seating
+from tests.support.monsters import play_whole
+from tests.support.playing import SCRIPT, Sitting
+
+
+def pad(table, points, **options):
+    game = Sitting(table, "score-pad", list(points), **options)
+    game.do("round", points=list(points.values()))
+    game.do("finish")
+    return game
+
+
+def wins(table):
+    return {each.player.name: each.wins for each in tallies(table.archive.games(), table.archive.roster())}
+
+
+def test_a_game_that_is_entered_later_takes_its_place_by_its_date_and_keeps_it_when_mended(table):
+    table.calendar.tell(datetime(2026, 3, 6, 19, tzinfo=UTC))
+    first, late = pad(table, {"Ada": 1}), pad(table, {"Ada": 2})
+    table.archive.redate(late.id, Dating(when=datetime(2025, 12, 24, 12, tzinfo=UTC)))
+    late.do("count")
+    late.do("round", points=[3])
+    late.do("finish")
+    assert [game.id for game in table.archive.games()] == [first.id, late.id]
+    assert as_csv([table.archive.game(late.id)]).count(b"2025-12-24") == 2
+
+
+def test_another_player_in_a_seat_renames_nobody(table):
+    pad(table, {"Ada": 1, "Ben": 2})
+    game = pad(table, {"Ada": 1, "Ben": 2})
+    view = table.seat_player(game.id, Seating(seat=1, name="Cleo"), SCRIPT)
+    assert [each.name for each in view.players] == ["Ada", "Cleo"]
+    assert wins(table) == {"Ada": 0, "Ben": 1, "Cleo": 1}
+    assert game.log()[1].text == "Round 1: Ada 1 and Cleo 2."
+    with pytest.raises(RefusedError, match="ada is in this game already"):
+        table.seat_player(game.id, Seating(seat=1, name="ada"), SCRIPT)
+
+
+def test_a_forgotten_player_joins_a_finished_pad_and_can_win_it(table, restart):
+    game = pad(table, {"Ada": 1, "Ben": 2})
+    table.seat_player(game.id, Seating(name="Cleo"), SCRIPT)
+    game.do("count")
+    game.do("round", round=1, points=[None, None, 9])
+    game.do("finish")
+    restart(game)
+    assert (game.view().read_only, wins(game.table)) == (None, {"Ada": 0, "Ben": 0, "Cleo": 1})
+
+
+def test_a_forgotten_player_joins_five_dice_only_in_its_first_round(table):
+    game = Sitting(table, "five-dice", 1)
+    game.do("roll", faces=list("12345"))
+    table.seat_player(game.id, Seating(name="Ben"), SCRIPT)
+    for box in ("chance", "chance"):
+        game.do("score", box=box)
+        game.do("roll", faces=list("12345"))
+    with pytest.raises(RefusedError, match="too late for another player"):
+        table.seat_player(game.id, Seating(name="Cleo"), SCRIPT)
+    assert {each.name for each in table.archive.roster()} == {"Ada", "Ben"}
+
+
+def test_a_game_takes_no_more_players_than_its_rules_allow(table):
+    with pytest.raises(RefusedError, match="at most 8 players"):
+        table.seat_player(Sitting(table, "five-dice", 8).id, Seating(name="Zed"), SCRIPT)
+
+
+def test_a_hidden_guest_wins_no_award_and_stays_in_their_game(table):
+    game = play_whole(table, {"Ada": 0, "Guest": 50})
+    guest = table.archive.hide(game.view().players[1].id, hidden=True)
+    awards = cabinet(table.archive.games(), table.archive.hidden_players()).awards
+    assert guest not in [holder for award in awards for holder in award.holders]
+    assert guest in [holder for award in cabinet(table.archive.games()).awards for holder in award.holders]
+    assert game.view().standings[0].seat == 1
+
+
+def test_again_in_another_order_keeps_the_pad_and_everybodys_mark(table):
+    game = pad(table, {"Ada": 1, "Ben": 2, "Cleo": 3}, name="Rummy", wins="lowest")
+    pad(table, {"Dan": 1}, name="Patience")
+    again = table.again(game.id, Again(order=[2, 0, 1]), SCRIPT)
+    assert (again.title, again.table.options.wins) == ("Rummy", "lowest")
+    before = game.view().players
+    assert [(each.name, each.mark) for each in again.players] == [
+        (before[seat].name, before[seat].mark) for seat in (2, 0, 1)
+    ]
+    with pytest.raises((MalformedError, RefusedError), match="each of the 3 seats once"):
+        table.again(game.id, Again(order=[0, 0, 1]), SCRIPT)
+
+
+def test_no_two_at_a_table_share_a_mark(table):
+    Sitting(table, "score-pad", 12)
+    players = Sitting(table, "score-pad", ["Thirteenth", "Ada", "Lou"]).view().players
+    assert [each.mark for each in players[1:]] == [0, 11]
+    assert players[0].mark not in (0, 11)

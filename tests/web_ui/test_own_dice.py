@@ -1,0 +1,111 @@
+"""Dice that the owner adds, their files, and a logo in place of pips."""
+
+import json
+import random
+
+import pytest
+
+from tests.support.site import act, refusal
+from tests.support.stream import jpeg, lay, lettered_cube
+
+CUBE = lettered_cube("SHXSHX", (0.2, 0.5, 0.15), (0.9, 0.95, 0.95))
+FACES = ["Sword/axe", "<b>Heart</b>", "Miß"]
+
+
+def showing(*sides, cube=CUBE, seed=0):
+    return jpeg(*lay(cube, sides, random.Random(seed)))
+
+
+def open_tray(client):
+    return client.post("/api/games", json={"game": "dice-tray", "players": []}).location
+
+
+def photograph(client, photo):
+    return client.post("/api/throws", data=photo, content_type="image/jpeg").json
+
+
+@pytest.fixture
+def taught(host):
+    name = host.post("/api/dice", json={"title": 'Fight: "big"/small', "sides": FACES}).json["name"]
+    for side, face in enumerate(FACES):
+        answer = host.post(f"/api/dice/{name}/faces", query_string={"face": face}, data=showing(side))
+        assert answer.status_code == 204, answer.json
+    return name
+
+
+def test_an_added_die_is_read_at_the_tray_and_its_words_stay_text(host, taught):
+    tray = open_tray(host)
+    assert photograph(host, showing(0, 1, 0, seed=5))["state"] == "applied"
+    assert host.get(tray).json["table"]["recent"][0]["symbols"] == {FACES[0]: 2, FACES[1]: 1}
+    for page in ("/", "/screen", "/dice", f"/dice/{taught}/examples", "/dice/record"):
+        text = host.get(page).text
+        assert "&lt;b&gt;Heart" in text, page
+        assert FACES[1] not in text, page
+
+
+def test_a_dies_file_brings_it_to_a_rig_that_lacks_it(host, taught):
+    saved = host.get(f"/api/dice/{taught}/file")
+    assert saved.headers["Content-Disposition"] == 'attachment; filename="Fight   big small.dice.json"'
+    assert host.post("/api/dice-file", data=saved.data).json["error"]["overridable"]
+    host.post(f"/api/dice/{taught}/forget", json={})
+    tray = open_tray(host)
+    assert refusal(act(host, tray, "roll", faces=["Miß"], dice=[taught])) == (400, "malformed")
+    assert host.post("/api/dice-file", data=saved.data).json == {"name": taught}
+    assert photograph(host, showing(2, seed=5))["state"] == "applied"
+    assert host.get(tray).json["table"]["recent"][0]["faces"] == ["Miß"]
+
+
+@pytest.mark.parametrize(
+    ("die", "cause"),
+    [
+        ({"title": "Dull", "sides": ["Miss", "miss", ""]}, "at least two different faces"),
+        ({"title": "Odd", "sides": list("abcde")}, "A cube has six sides, and 5 are named"),
+        ({"title": "fortune", "sides": list("ab")}, "There is a die called fortune already"),
+        ({"title": " ", "sides": list("ab")}, "cannot be empty"),
+    ],
+)
+def test_a_die_that_cannot_be_is_refused_with_its_cause(host, die, cause):
+    assert cause in host.post("/api/dice", json=die).json["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda die: b"Game: Rummy", "not a die’s file"),
+        (lambda die: json.dumps(die)[:-40], "damaged"),
+        (lambda die: json.dumps(die | {"version": 99}), "a newer Carnival Companion"),
+        (lambda die: json.dumps(die | {"name": "fate"}), "The Fate die has no face"),
+        (lambda die: json.dumps(die | {"name": "d20"}), "cannot be called d20"),
+    ],
+)
+def test_a_file_that_is_no_usable_die_changes_nothing(host, taught, change, cause):
+    saved = host.get(f"/api/dice/{taught}/file")
+    answer = host.post("/api/dice-file?override=true", data=change(saved.json))
+    assert cause in answer.json["error"]["message"]
+    assert host.get(f"/api/dice/{taught}/file").data == saved.data
+
+
+def test_only_the_host_adds_saves_or_loads_a_die(script):
+    assert script.post("/api/dice", json={"title": "Coin", "sides": ["H", "T"]}).status_code == 403
+    assert script.get("/api/dice/fate/file").status_code == 403
+    assert script.post("/api/dice-file", data=b"{}").status_code == 403
+
+
+def test_a_logo_in_place_of_a_pip_is_asked_about_once(host):
+    logo, tray = lettered_cube("RRRRRR", (0.9, 0.92, 0.93), (0.1, 0.1, 0.1)), open_tray(host)
+    asked = photograph(host, showing(0, cube=logo))
+    assert asked["state"] == "unsure"
+    host.post(f"/api/throws/{asked['id']}", json={"do": "accept", "faces": ["1"], "dice": ["pips"]})
+    assert photograph(host, showing(0, 0, cube=logo, seed=3))["state"] == "applied"
+    assert [each["total"] for each in host.get(tray).json["table"]["recent"]] == [2, 1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_pad_goes_from_a_file_to_a_game_and_back(script, encoding):
+    text = "Game: Café/bar\r\nCategories: Tée, Œufs\r\n"
+    options = script.post("/api/options/score-pad", data=text.encode(encoding)).json["options"]
+    assert (options["name"], options["categories"]) == ("Café/bar", ["Tée", "Œufs"])
+    game = script.post("/api/games", json={"game": "score-pad", "players": ["Ada"], "options": options})
+    saved = script.get(f"{game.location}/options.txt")
+    assert "filename*=UTF-8''Caf%C3%A9%20bar.txt" in saved.headers["Content-Disposition"]
+    assert script.post("/api/options/score-pad", data=saved.data).json["options"] == options
