@@ -6,7 +6,7 @@ import sqlite3
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -45,9 +45,9 @@ def _milliseconds(task: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def fan_out() -> str:
+def _to_everybody(service: ServiceProcess, act: Callable[[int], Any]) -> str:
     """From sending an action until the last phone has all of its new page. Five of the phones hold seats."""
-    with _drafting() as service, ExitStack() as stack, selectors.DefaultSelector() as selector:
+    with ExitStack() as stack, selectors.DefaultSelector() as selector:
         phones = [service.join() for _ in range(_PHONES)]
         for seat in range(len(_NAMES)):
             service.call("POST", f"/api/games/{service.game}/seats/{seat}", {"do": "take"}, phones[seat])
@@ -56,8 +56,7 @@ def fan_out() -> str:
             selector.register(stream, selectors.EVENT_READ, stream)
 
         def reach_everybody(number: int) -> None:
-            revision = service.act("gain", seat=number % len(_NAMES), crowns=1)["revision"]
-            mark, waiting = b'data-revision=\\"%d\\"' % revision, dict.fromkeys(streams, b"")
+            mark, waiting = b'data-revision=\\"%d\\"' % act(number)["revision"], dict.fromkeys(streams, b"")
             while waiting:
                 for key, _ in selector.select():
                     heard = waiting.pop(key.data, None)
@@ -70,13 +69,40 @@ def fan_out() -> str:
     return f"To the last of {_PHONES} phones: {median:.0f} ms, and {worst:.0f} ms at the 95th percentile."
 
 
-def long_log() -> str:
+def _as_the_log_grows(act: Callable[[int], Any]) -> str:
     """The median of 41 actions, around entry 50 and around entry 5,000."""
-    with _drafting() as service:
-        steps = [partial(service.act, name, seat=0, crowns=1) for name in ("gain", "pay")]
-        times = [_milliseconds(steps[number % 2]) for number in range(5020)]
+    times = [_milliseconds(partial(act, number)) for number in range(5020)]
     early, late = statistics.median(times[30:71]), statistics.median(times[-41:])
     return f"An action takes {early:.1f} ms at 50 entries and {late:.1f} ms at 5,000."
+
+
+def fan_out() -> str:
+    with _drafting() as service:
+        return _to_everybody(service, lambda number: service.act("gain", seat=number % len(_NAMES), crowns=1))
+
+
+def long_log() -> str:
+    with _drafting() as service:
+        return _as_the_log_grows(lambda number: service.act(("gain", "pay")[number % 2], seat=0, crowns=1))
+
+
+def long_tray() -> str:
+    """The other parts' figures, for Just roll with 5,000 throws in its log."""
+    with tempfile.TemporaryDirectory() as folder, ServiceProcess(Path(folder)) as service:
+        chance, game = Random(1), service.start_game("dice-tray", _NAMES)["id"]
+
+        def throw(number: int) -> Any:
+            return service.act("roll", faces=chance.choices("123456", k=2))
+
+        figures = [_as_the_log_grows(throw), _to_everybody(service, throw), _page_weight(service)]
+        pages = ["/games", f"/games/{game}/story", f"/games/{game}/timeline", "/dice/record"]
+        figures.append(f"Pages: {_answer_times(service, pages, game)}.")
+        figures.append(f"At most {service.status('VmHWM') / 1000:.0f} MB with no camera.")
+        service.stop()
+        full, empty = _start_up(service.folder), _start_up(service.folder / "empty")
+    return "\n  ".join(
+        ["With a long tray log:", *figures, f"Start-up {full:.0f} ms ({empty:.0f} with none)."]
+    )
 
 
 def _use_photos(service: ServiceProcess, frame: NDArray[Any]) -> None:
@@ -110,8 +136,13 @@ def memory() -> str:
 
 
 def first_page() -> str:
+    with _drafting() as service:
+        return _page_weight(service)
+
+
+def _page_weight(service: ServiceProcess) -> str:
     """All that a new phone fetches to show a game, but for the stream."""
-    with _drafting() as service, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         page, sizes = launch(playwright).new_page(), []
         page.on("requestfinished", lambda request: sizes.append(request.sizes()["responseBodySize"]))
         page.goto(f"{service.url}/join?code={service.code}")
@@ -120,7 +151,7 @@ def first_page() -> str:
 
 
 def records() -> str:
-    """The slowest of five answers of each page, the first included, and the median of five starts."""
+    """The pages' answers, and the median of five starts."""
     with _drafting() as service:
         empty = _start_up(service.folder / "empty")
         _finish(service)
@@ -136,11 +167,14 @@ def records() -> str:
             "/dice/record",
         ]
         with ServiceProcess(service.folder) as again:
-            times = {
-                page: max(_milliseconds(partial(_fetch, again, page)) for _ in range(5)) for page in pages
-            }
-    answers = ", ".join(f"{page.replace(service.game, 'ID')} {ms:.0f} ms" for page, ms in times.items())
+            answers = _answer_times(again, pages, service.game)
     return f"With {_STORED_GAMES:,} games: {answers}. Start-up {full:.0f} ms ({empty:.0f} with none)."
+
+
+def _answer_times(service: ServiceProcess, pages: Sequence[str], game: str) -> str:
+    """The slowest of five for each page, the first included."""
+    times = {page: max(_milliseconds(partial(_fetch, service, page)) for _ in range(5)) for page in pages}
+    return ", ".join(f"{page.replace(game, 'ID')} {ms:.0f} ms" for page, ms in times.items())
 
 
 def _fetch(service: ServiceProcess, page: str) -> None:
@@ -195,7 +229,7 @@ def _multiply(database: Path, game: str) -> None:
             )
 
 
-_PARTS = {part.__name__: part for part in (fan_out, long_log, memory, first_page, records)}
+_PARTS = {part.__name__: part for part in (fan_out, long_log, long_tray, memory, first_page, records)}
 
 
 @click.command()

@@ -4,6 +4,7 @@ import io
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 
 from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
@@ -81,6 +82,31 @@ def _to_dusk(service: ServiceProcess) -> None:
         service.act("roll", faces=[fate])
 
 
+def _any_night(browser: Browser, service: ServiceProcess) -> None:
+    chance = Random(3)
+    service.start_game("dice-tray", _NAMES)
+    for _ in range(60):
+        service.act("roll", faces=chance.choices("123456", k=2))
+    _save("dice-tray", [_shoot(browser, service, "/screen", _SCREEN)])
+
+    service.start_game("score-pad", _NAMES, name="Hearts", wins="lowest")
+    for points in ([4, 13, 9], [0, 6, 20], [17, 5, 4]):
+        service.act("round", points=points)
+    rounds = _shoot(browser, service)
+    service.start_game("score-pad", _NAMES, name="Birdwatch", categories=["Birds", "Eggs", "Nests"])
+    for seat, birds in enumerate([[9, 5, 7], [8, 8], [4, 6, 3]]):
+        service.act("sheet", seat=seat, points={"Birds": birds, "Eggs": 11 + seat, "Nests": 3 * seat - 2})
+    service.act("finish")
+    _save("score-pad", [rounds, _shoot(browser, service)])
+
+    service.start_game("five-dice", _NAMES)
+    for box in ("threes", "fives", "chance"):
+        service.act("roll", faces=list("33556"))
+        service.act("score", box=box)
+    service.act("roll", faces=list("22555"))
+    _save("five-dice", [_shoot(browser, service)])
+
+
 def main() -> None:
     _FOLDER.mkdir(exist_ok=True)
     with (
@@ -117,6 +143,7 @@ def main() -> None:
         _save("phones", [fine, grand, connect, story])
         _to_dusk(service)
         _save("carnival-of-souls", [_shoot(browser, service, "/screen", _SCREEN)])
+        _any_night(browser, service)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.monsters import GAME
 from tests.support.service import HOST_KEY
-from tests.support.sheets import choose, shared_screen, told, unfold
+from tests.support.sheets import choose, shared_screen, tap_pips, told, unfold
 from tests.support.stream import StreamedTray, lay, lettered_cube
 
 
@@ -31,8 +31,7 @@ def test_it_asks_before_it_parks_a_game_and_takes_dice_that_are_no_cubes(serve, 
     told(ada, "Carnival of Monsters")
     assert service.view()["current"]
     ada.page.locator("#question .primary").click()
-    for pips in ("3", "4"):
-        ada.tap(pips, within="The faces")
+    tap_pips(ada, "34")
     ada.sees("7", ".sum")
     unfold(ada, "Tap in other dice")
     choose(ada, "d20", "Kind of die")
@@ -43,7 +42,7 @@ def test_it_asks_before_it_parks_a_game_and_takes_dice_that_are_no_cubes(serve, 
 
     choose(ada, "Ordinary", "Kind of die")
     ada.tap("Test this die")
-    ada.tap(6, within="The face")
+    ada.tap("6 pips", within="The face")
     ada.sees("needs 30, which is 29 more", "#verdict")
     ada.looks_right("tray-test")
     ada.tap("End the test")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.sheets import shared_screen, two_phones_and_a_screen
+from tests.support.sheets import shared_screen, tap_pips, two_phones_and_a_screen
 
 GAME = "five-dice"
 
@@ -9,13 +9,11 @@ def test_a_turn_is_tapped_in_and_each_open_box_shows_what_it_would_score(serve, 
     service = serve()
     service.start_game(GAME, ["Ada", "Ben", "Christopher"])
     ada, ben, screen, all_see = two_phones_and_a_screen(phone, service, "five")
-    for pips in "66123":
-        ada.tap(pips, within="The faces")
+    tap_pips(ada, "66123")
     ada.sees("12", "#box-sixes")
     for place in (1, 2):
         ada.tap(f"Die {place}: {place}, throw it again")
-    for pips in "63":
-        ada.tap(pips, within="The faces")
+    tap_pips(ada, "63")
     ben.sees("25", "#box-full-house")
     all_see("a last time", "turn")
     ben.page.locator("#box-full-house").click()

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.sheets import reveal, shared_screen, told, unfold
+from tests.support.sheets import reveal, shared_screen, tap_pips, told, unfold
 
 GAME = "score-pad"
 
@@ -57,8 +57,7 @@ def test_twelve_play_round_by_round_with_the_tray_beside_the_pad(serve, phone):
     only.looks_right("pad-round-keypad")
     only.keys("save")
     only.sees("Enter round 2")
-    for pips in "25":
-        only.tap(pips, within="The faces")
+    tap_pips(only, "25")
     screen.sees("2 + 5 = 7")
     only.looks_right("pad-rounds")
     screen.looks_right("pad-rounds-screen")
@@ -75,13 +74,15 @@ def test_a_finished_game_gets_a_note_a_date_another_player_and_another_order(ser
     ada = phone(service)
     ada.page.goto(f"/games/{service.game}/story?players")
     ada.page.get_by_label("Played on").fill("2025-12-24")
-    ada.tap("Set the date")
+    with ada.page.expect_event("load"):
+        ada.tap("Set the date")
     ada.sees("24 Dec")
     ada.page.get_by_label("Seat 2").fill("Ben")
-    ada.page.keyboard.press("Enter")
-    ada.sees("Ben")
+    with ada.page.expect_event("load"):
+        ada.page.keyboard.press("Enter")
     ada.page.get_by_label("Note", exact=True).fill("On the <train>")
-    ada.page.keyboard.press("Enter")
+    with ada.page.expect_event("load"):
+        ada.page.keyboard.press("Enter")
     ada.sees("On the <train>", ".note")
     unfold(ada, "Same group again")
     ada.page.locator("[data-order]").get_by_role("button", name="Ben").click()

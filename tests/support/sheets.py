@@ -13,6 +13,11 @@ def choose(phone, name, within):
     expect(chosen).to_have_attribute("aria-pressed", "true")
 
 
+def tap_pips(phone, faces):
+    for pips in faces:
+        phone.tap(re.compile(f"^{pips} pip"), within="The faces")
+
+
 def unfold(phone, text):
     phone.page.locator("summary", has_text=text).click()
 

@@ -86,9 +86,8 @@ class ScorePad(SheetGame[Options, State, View]):
         return super().apply(state, action)
 
     def result(self, state: State) -> Sentence:
-        return (
-            entries.ending(won=bool(state.won)) if state.options.wins == "together" else super().result(state)
-        )
+        is_together = state.options.wins == "together"
+        return entries.ending(won=bool(state.won)) if is_together else super().result(state)
 
     def scores(self, state: State) -> list[Score]:
         return state.scores()
