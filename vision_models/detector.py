@@ -29,7 +29,7 @@ _CLEAR_SCORE = 0.75  # the less the finder says below this, the surer the identi
 _FINDER_SAY = 0.7  # how much of a spot's weight rests on the finder's score
 _RECOGNISED = 0.5  # added to the weight of a spot that bears the very print of a known face
 # The identifier's chance of one number of pips.
-_POSSIBLE_PIPS, _SURE_PIPS = 0.4, 0.95
+_POSSIBLE_PIPS, _SURE_PIPS = 0.25, 0.95
 _SMALLEST_SURE = 14  # pixels along a die; below this, pips run into each other
 # Dice in one picture differ in size by less than this factor. Anything beyond it is something else.
 _SIZE_SPREAD = 1.9
@@ -150,10 +150,11 @@ class Detector:
     ) -> SeenDie:
         """`has_come` says that it rolled to its place, as no card, domino or tray corner does."""
         die, face, confidence = PIPS, str(detection.pips[0]), detection.pips[1]
-        if self._pips and _POSSIBLE_PIPS < confidence < _SURE_PIPS and detection.pips[0] == 1:
+        if self._pips and confidence < _SURE_PIPS and detection.chance_of_pips(1) > _POSSIBLE_PIPS:
             # Only a one has so little ink that the six behind it can outweigh it.
             count, chance = bold_marks_only(detection).pips
-            confidence = chance if count == 1 else confidence
+            if count == 1 and chance >= _SURE_PIPS:
+                face, confidence = "1", chance
         sure = self._pips and confidence >= _SURE_PIPS
         needed = np.interp(detection.spot.score, (_PEER_SCORE, _CLEAR_SCORE), (_BEYOND_DOUBT, _CERTAIN_DIE))
         certain = bool(detection.die_chance >= needed)

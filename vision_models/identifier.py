@@ -53,11 +53,15 @@ class Detection:
 
     @cached_property
     def pips(self) -> tuple[int, float]:
-        """The likeliest number of pips, and its chance if this is a die and pips are expected."""
-        kinds = self.kinds.tolist()
-        counts = kinds[1 : layout.OTHER_FACE]
-        doubt = sum(counts) + kinds[layout.OTHER_FACE] * _OTHER_FACE_WEIGHT
-        return counts.index(max(counts)) + 1, max(counts) / (doubt + 1e-9)
+        """The likeliest number of pips, and its chance."""
+        count = int(self.kinds[1 : layout.OTHER_FACE].argmax()) + 1
+        return count, self.chance_of_pips(count)
+
+    def chance_of_pips(self, count: int) -> float:
+        """If this is a die, and pips are expected."""
+        kinds: list[float] = self.kinds.tolist()
+        doubt = sum(kinds[1 : layout.OTHER_FACE]) + kinds[layout.OTHER_FACE] * _OTHER_FACE_WEIGHT
+        return kinds[count] / (doubt + 1e-9)
 
     @cached_property
     def die_chance(self) -> float:

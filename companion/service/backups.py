@@ -61,14 +61,16 @@ class AutoBackup:
         self._saved = self._stamp()
         self._last = -float("inf")
         self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._run, name="backups", daemon=True).start()
+        self._thread.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         """An evening's last minutes hold its final scores, so they do not wait for the next renewal."""
         self._stopping.set()
+        self._thread.join()
         self._last = -float("inf")
         with suppress(StoreError):
             self.back_up_if_due()

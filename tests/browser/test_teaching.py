@@ -101,6 +101,7 @@ def test_with_no_camera_dice_are_taught_and_rolled_by_photo_and_a_bad_example_go
 
     def photograph(data):
         photo = {"name": "IMG_0001.JPG", "mimeType": "image/jpeg", "buffer": data}
+        host.page.wait_for_load_state()
         host.page.locator("input[type=file]").set_input_files(photo)
 
     host.page.goto("/dice/royal-hunter/teach")

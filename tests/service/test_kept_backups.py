@@ -28,6 +28,16 @@ def five_evenings(table, backups):
         backups.keep(evening(number))
 
 
+def test_the_last_minutes_of_an_evening_are_backed_up_when_the_service_stops(table, store, clock):
+    backups = checked_backups(store)
+    with AutoBackup(store, backups, lambda: evening(0), clock) as auto_backup:
+        for _ in range(2):
+            Sitting(table, GAME, 2)
+            auto_backup.back_up_if_due()
+        assert game_counts(backups) == [1]
+    assert game_counts(backups) == [2]
+
+
 def test_the_only_backup_of_lost_games_outlasts_going_on_without_them(tmp_path, clock):
     with Store(tmp_path) as store:
         table = open_table(store)
