@@ -89,10 +89,9 @@ def test_a_finished_game_gets_a_note_a_date_another_player_and_another_order(ser
     ada.looks_right("pad-story")
     ada.tap("Rummy")
     ada.sees("Enter round 1")
-    assert [each["name"] for each in service.get("/api/games")[0]["players"]] == ["Ben", "Ada"]
+    assert [each["name"] for each in service.get("/api/games")["games"][0]["players"]] == ["Ben", "Ada"]
 
     ada.page.goto("/players/1")
-    unfold(ada, "Rename")
     ada.tap("A one-off guest: hide from the lists", role="switch")
     expect(ada.page.locator('[role="switch"]')).to_have_attribute("aria-checked", "true")
     ada.page.goto("/players")

@@ -4,8 +4,11 @@ Each `backup.zip` has finished and unfinished games of every kind, played at ran
 corrections. `answers.json.gz` is what that release answered for them. Neither is ever made again.
 """
 
+import csv
 import gzip
+import io
 import json
+import operator
 import re
 from pathlib import Path
 
@@ -30,11 +33,15 @@ def host(release, site):
 
 
 def as_released(present, released):
-    """`present` without the fields and counters that have been added since."""
+    """`present` without the fields, counters and last columns that have been added since."""
     if isinstance(present, dict) and isinstance(released, dict):
         return {key: as_released(value, released[key]) for key, value in present.items() if key in released}
     if isinstance(released, list) and released and isinstance(released[0], dict) and "key" in released[0]:
         present = [counter for counter in present if counter["key"] in {each["key"] for each in released}]
+    if isinstance(released, str) and released.startswith("\ufeff"):
+        columns = released.partition("\r\n")[0].count('","') + 1
+        rows = ([row[:columns] for row in csv.reader(io.StringIO(text))] for text in (present, released))
+        return released if operator.eq(*rows) else present
     if isinstance(released, str):
         return released if _LEAK.sub(".", released) == present else present
     if isinstance(present, list) and isinstance(released, list) and len(present) == len(released):

@@ -44,7 +44,7 @@ def test_the_service_starts_on_a_game_that_has_broken_or_gone_and_the_doctor_nam
     game = sound.start_game("pig", ["Ada", "Ben"])["id"]
     sound.act("roll", faces=["5"])
     sound.stop()
-    assert doctor(sound, installed).endswith("mighty-monsters, carnival-connect, pig.")
+    assert doctor(sound, installed).endswith("score-pad, five-dice, pig.")
 
     for env, cause, report in [
         (

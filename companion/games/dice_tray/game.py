@@ -75,7 +75,8 @@ def _test_throw(state: State, trial: Trial, thrown: Thrown) -> Outcome[State]:
 
 def choose_hand(state: State, action: Hand) -> Outcome[State]:
     state = replace(state, die=action.die or state.die, count=action.count or state.count)
-    return Outcome(state, [Sentence(f"Ready to tap in {some(state.count, 'die', 'dice')}.")])
+    kind = " of another kind" if action.die else ""
+    return Outcome(state, [Sentence(f"Ready to tap in {some(state.count, 'die', 'dice')}{kind}.")])
 
 
 def pass_turn(state: State, action: Turn) -> Outcome[State]:

@@ -40,7 +40,7 @@ class PickWinner(Action):
     """With null, the win is shared."""
 
 
-class Ending(Action):
+class PadEnding(Action):
     """Say whether those who play together have won."""
 
     type: Literal["ending"] = "ending"

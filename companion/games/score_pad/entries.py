@@ -18,7 +18,7 @@ from companion.games import (
     winning_sentence,
 )
 
-from .actions import MOST_POINTS, MOST_ROUNDS, Ending, PadRound, PadSheet, PickWinner, Points
+from .actions import MOST_POINTS, MOST_ROUNDS, PadEnding, PadRound, PadSheet, PickWinner, Points
 from .state import State, Terms
 
 
@@ -78,7 +78,7 @@ def pick_winner(state: State, action: PickWinner) -> Outcome[State]:
     return Outcome(state, [winning_sentence(state.scores())])
 
 
-def say_ending(state: State, action: Ending) -> Outcome[State]:
+def say_ending(state: State, action: PadEnding) -> Outcome[State]:
     if state.options.wins != "together":
         raise IllegalMoveError("On this pad the totals decide who wins.")
     state = replace(state, won=action.won)

@@ -34,7 +34,7 @@ from companion.games import (
 )
 
 from . import entries
-from .actions import MOST_POINTS, MOST_ROUNDS, Ending, PadRound, PadSheet, PickWinner
+from .actions import MOST_POINTS, MOST_ROUNDS, PadEnding, PadRound, PadSheet, PickWinner
 from .options import Options
 from .pad_file import read_pad, write_pad
 from .state import State
@@ -57,11 +57,11 @@ class ScorePad(SheetGame[Options, State, View]):
             PadSheet: entries.fill_sheet,
             PadRound: entries.fill_round,
             PickWinner: entries.pick_winner,
-            Ending: entries.say_ending,
+            PadEnding: entries.say_ending,
             FreeRoll: entries.roll,
         }
     )
-    any_time_moves = (PadSheet, PadRound, Ending, FreeRoll)
+    any_time_moves = (PadSheet, PadRound, PadEnding, FreeRoll)
     house_rules = MappingProxyType({"tray": "The tray beside it"})
     read_options, write_options = staticmethod(read_pad), staticmethod(write_pad)
 

@@ -15,7 +15,7 @@ class RowView(BaseModel):
     cells: list[list[int]]
 
 
-class SeatView(BaseModel):
+class PadSeatView(BaseModel):
     """`total` is null on a pad of categories, where it waits for the reveal."""
 
     seat: int
@@ -31,7 +31,7 @@ class View(BaseModel):
     progress: Progress
     rows: list[RowView]
     open_round: int
-    seats: list[SeatView]
+    seats: list[PadSeatView]
     won: bool | None
     level: list[int]
     winner: int | None
@@ -55,7 +55,7 @@ def view_of(state: State, progress: Progress, scores: list[Score] | None) -> Vie
         ],
         open_round=state.open_round,
         seats=[
-            SeatView(
+            PadSeatView(
                 seat=seat,
                 blanks=blanks,
                 total=None if categories else totals[seat],
