@@ -12,15 +12,15 @@ import csv
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 import click
 import cv2
 
 from firmware_bridge import open_camera
-from vision_models import PRINTED_DICE, DiceSet, Reader, Throw, Tracker, load_picture, printed_dice
+from vision_models import PRINTED_DICE, DiceError, DiceSet, Reader, Throw, Tracker, load_picture, printed_dice
 
 STEPS = (1, 3)
 _VERDICTS = ("clean", "asked", "missed", "wrong")
@@ -42,10 +42,12 @@ class Score:
 
 
 def taught_from(folder: Path) -> DiceSet:
-    """The die that a folder of `FACE/*.jpg` teaches."""
-    teacher, photos = Reader(), sorted(folder.glob("*/*.jpg"))
-    examples = (teacher.examples(load_picture(photo)[0], photo.parent.name) for photo in photos)
-    return DiceSet(folder.name, tuple(chain.from_iterable(examples)))
+    """The die that a folder of `FACE/*.jpg` teaches. As in `companion teach`, a poor photo is left out."""
+    teacher, examples = Reader(), []
+    for photo in sorted(folder.glob("*/*.jpg")):
+        with suppress(DiceError):
+            examples += teacher.examples(load_picture(photo)[0], photo.parent.name)
+    return DiceSet(folder.name, tuple(examples))
 
 
 def reader_for_film(film: Path) -> Reader:
