@@ -167,7 +167,8 @@ class Detector:
             certain = certain or (detection.die_chance >= _LIKELY_DIE and not match.blank)
         others = [other for other in company if other is not detection]
         plain = certain and detection.spot.edge >= _SMALLEST_SURE and _is_whole(detection.spot, picture)
-        plain = plain and detection.spot.score > 0 and not detection.obstructed and len(others) < MOST_DICE
+        plain = plain and detection.spot.score > 0 and len(others) < MOST_DICE
+        plain = plain and not detection.is_obstructed([detection, *others])
         if not sure or not plain or is_cocked(detection, others, picture.shape[1], picture.shape[0]):
             sure, confidence = False, confidence if confidence < _SURE_PIPS else confidence / 2
         return seen_die(detection, die, face, sure, confidence)

@@ -47,6 +47,12 @@ class Spot:
     def overlaps(self, other: "Spot") -> bool:
         return self.distance(other) < _APART
 
+    def shared_area(self, other: "Spot") -> float:
+        """How much of the smaller square lies within the other."""
+        one, two = (((spot.x, spot.y), (spot.edge,) * 2, math.degrees(spot.angle)) for spot in (self, other))
+        kind, corners = cv2.rotatedRectangleIntersection(one, two)
+        return cv2.contourArea(cv2.convexHull(corners)) / min(self.edge, other.edge) ** 2 if kind else 0
+
     @property
     def point(self) -> complex:
         return complex(self.x, self.y)

@@ -26,7 +26,8 @@ _ONE_BODY = 0.55  # die edges; the middles of two cubes are never closer, even f
 _OTHER_FACE_WEIGHT = 0.03
 _PLAIN_PIPS = 0.985  # a chance of one number of pips that further looks would not change
 _SAME_FACE = 0.8  # a cosine
-_OBSTRUCTED = 0.0  # log odds
+_OBSTRUCTED, _MAY_BE_OBSTRUCTED = 0.0, -2.5  # log odds
+_OVERLAP = 0.05  # of a face; those of dice that lie side by side share less
 _FACE = np.s_[10:-10, 10:-10]  # of a crop
 _FAINT_INK = 0.5  # of the boldest mark
 _BATCH = 16  # crops; more at once are no faster, and take memory
@@ -82,10 +83,19 @@ class Detection:
         unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return unit
 
-    @property
-    def obstructed(self) -> bool:
-        """Whether it lies on other dice, or a die or a finger hides part of its face."""
-        return bool(self.outputs[:, layout.OBSTRUCTED].mean() > _OBSTRUCTED)
+    @cached_property
+    def obstruction(self) -> float:
+        """The log odds that it lies on other dice, or that a die or a finger hides part of its face."""
+        return float(self.outputs[:, layout.OBSTRUCTED].mean())
+
+    def is_obstructed(self, dice: Sequence["Detection"]) -> bool:
+        """Also if it touches one of two `dice` that overlap, whose side may hide a pip of its face."""
+        suspects = [each for each in dice if each.obstruction > _MAY_BE_OBSTRUCTED]
+        return self.obstruction > _OBSTRUCTED or any(
+            each.spot.distance(self.spot) < _TOUCHING
+            and any(other is not each and each.spot.shared_area(other.spot) > _OVERLAP for other in dice)
+            for each in suspects
+        )
 
     @property
     def dark(self) -> bool:

@@ -111,7 +111,8 @@ class MotionDetector:
             # Where something has gone that was taken for floor, the outline is in the floor alone.
             is_gone = is_still & (self._outline_ratios(thick, labels, count) < 1 / _SHARPER)
             is_gone[0], is_hand[is_gone] = False, 0
-            self._learn(is_gone.take(labels))
+            if is_gone.any():
+                self._learn(is_gone.take(labels) & self._is_calm(edge))
         self.hand = is_hand.take(labels) if is_hand.any() else np.zeros_like(thick)
 
     def loose_things(self, edge: float, dice: Sequence[Spot]) -> list[Spot]:
@@ -187,17 +188,20 @@ class MotionDetector:
         stale = self._without(self.cover, dice, _RING[0])
         if not cv2.hasNonZero(stale):
             return
-        # The smooth back of a moving hand shows no motion, but its outline does.
-        recent = (self._still_since > self._time - _FLOOR_SECONDS).astype(np.uint8)
-        restless = cv2.dilate(recent, np.ones((round(3 * edge * self._scale) | 1,) * 2, np.uint8))
         patience = _RESTING_HAND_SECONDS if self.hand_could_hide(edge) else _SHADOW_SECONDS
         waiting = (self.hand > 0) & (self._still_since > self._time - patience)
-        learnt = (stale > 0) & (restless == 0) & ~waiting
+        learnt = (stale > 0) & self._is_calm(edge) & ~waiting
         if not learnt.any():
             return
         usual = np.full_like(self._now, self._floor.usual_colour)
         learnt &= (self._without(stale, dice, _SHADOW_REACH) > 0) | (_changed(self._now, usual) == 0)
         self._learn(learnt)
+
+    def _is_calm(self, edge: float) -> Floats:
+        """Where nothing near has lately moved. The back of a hand shows no motion, but its outline does."""
+        recent = (self._still_since > self._time - _FLOOR_SECONDS).astype(np.uint8)
+        calm: Floats = cv2.dilate(recent, np.ones((round(3 * edge * self._scale) | 1,) * 2, np.uint8)) == 0
+        return calm
 
     def _learn(self, where: Floats) -> None:
         self._floor.learn(self._now, where)

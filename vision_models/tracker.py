@@ -86,6 +86,11 @@ class Tracker:
         self.dice = self._seen(tray.lying)
         return throw
 
+    def expect_other_dice(self) -> None:
+        """Forget how many dice have lately been thrown together, as when another game begins."""
+        if self._tray:
+            self._tray.rolling.habit.clear()
+
     def _tray_window(self, frame: Pixels) -> tuple[int, int, int, int]:
         height, width = frame.shape[:2]
         shares = (min(max(share, 0), 1) for share in self.area or (0, 0, 1, 1))
@@ -129,12 +134,14 @@ class Tracker:
         story = explain(tray.left, tray.arrived, tray.rolling, alone=not tray.lying)
         taken = [die for die in tray.left if die not in story.moved.values()]
         gathered = self._seen(self._last_taken(taken, len(story.thrown) + len(story.lost)))
-        stirred = () if is_cut_short or story.lost else self._seen([*story.thrown, *story.moved])
+        company = [die.detection for die in tray.lying + tray.arrived if die.detection]
+        piled = [die for die in story.thrown if die.detection and die.detection.is_obstructed(company)]
+        stirred = () if is_cut_short or story.lost or piled else self._seen([*story.thrown, *story.moved])
         tray.accept(story.moved, len(story.thrown) + len(story.lost))
         if not (story.thrown or story.lost):
             return None
         was_held = [die for die in story.thrown if (die.examined_at or 0) - die.since > _HELD_SECONDS]
-        dice = self._seen(story.thrown, story.thrown if is_cut_short else story.doubtful + was_held)
+        dice = self._seen(story.thrown, story.thrown if is_cut_short else story.doubtful + was_held + piled)
         turned = self._seen(new for new, old in story.moved.items() if new.face != old.face)
         lost = tuple(
             SeenDie(die.die, die.face, False, 0, die.box, die.dark) for die in self._seen(story.lost)

@@ -5,6 +5,7 @@ import re
 
 from flask import Blueprint, Response, request, send_file
 from pydantic import BaseModel, JsonValue
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from companion.games import GAMES, AnyGame, echo, parse
 from companion.store.text import decode_text
@@ -12,6 +13,7 @@ from companion.table import Refusal, RefusedError, recorded_as
 from companion.table.guard import guarded
 
 from .current import service
+from .errors import HttpError
 from .json_io import answer
 from .openapi import documented
 
@@ -38,7 +40,13 @@ def _installed(name: str) -> AnyGame:
 @documented(takes="text/plain", gives=ReadOptions)
 def read_options(kind: str) -> Response:
     """The options in a file, for a new game of that kind. Nothing is stored."""
-    game, text = _installed(kind), decode_text(request.get_data())
+    game = _installed(kind)
+    try:
+        text = decode_text(request.get_data())
+    except RequestEntityTooLarge as error:
+        raise HttpError(
+            413, "too-large", f"That is no file for {game.title}: it is far too large."
+        ) from error
     with guarded(game):
         return answer(ReadOptions(options=game.read_options(text).model_dump(mode="json")))
 

@@ -44,6 +44,7 @@ def new_game() -> str:
         "new-game.html",
         games=list(GAMES.values()),
         roster=[player.name for player in archive.roster() if player.id not in hidden][:_NAMES_OFFERED],
+        hidden=hidden,
         running=service().table.state.running,
     )
 

@@ -34,7 +34,7 @@ class Sentence:
         def meaning(mark: re.Match[str]) -> str:
             if mark[1] is None:
                 return "{"
-            return names[int(mark[1])] if int(mark[1]) < len(names) else mark[0]
+            return names[int(mark[1])] if int(mark[1]) < len(names) else "Somebody"
 
         return _MARK.sub(meaning, text)
 

@@ -21,6 +21,7 @@ StagedT = TypeVar("StagedT", bound=Staged)
 Values = Mapping[str, int | str]
 
 _ON_OR_OFF = {"off": "Off", "on": "On"}
+_MOST_NAMED = 6  # sheets, in one sentence
 _INSTRUCTIONS = {
     Stage.OPENING: "Follow the game, or just score it.",
     Stage.COUNT: "Count up and fill in the score sheets.",
@@ -240,6 +241,8 @@ def start_player_buttons(state: Staged) -> list[ButtonAction]:
 def blank_sheets(blanks: Sequence[int]) -> list[str]:
     """The doubt about sheets with these numbers of blanks, by seat."""
     sheets = [f"{who(seat)}’s sheet has {some(count, 'blank')}" for seat, count in enumerate(blanks) if count]
+    if len(sheets) > _MOST_NAMED:
+        sheets = [f"{len(sheets)} sheets have {sum(blanks)} blanks between them"]
     return [f"{listed(sheets)}. A blank counts as 0."] if sheets else []
 
 

@@ -84,9 +84,10 @@ def career(games: Iterable[StoredGame], player: StoredPlayer) -> Career:
         for seat, each in enumerate(play.stored.players)
         if each.id == player.id
     ]
-    by_game: dict[tuple[str, str], list[_Seated]] = defaultdict(list)
+    by_game: dict[tuple[object, ...], list[_Seated]] = defaultdict(list)
     for play, seat in seated:
-        by_game[play.stored.game, play.title.casefold()].append((play, seat))
+        aim = play.named.lowest_wins, play.named.is_cooperative
+        by_game[play.stored.game, play.title.casefold(), aim].append((play, seat))
     records = sorted(map(_game_record, by_game.values()), key=lambda record: -record.played)
     return Career(records, _rivalries(seated))
 

@@ -165,6 +165,7 @@ class CameraWorker:
     def _watch(self, camera: Camera, stopping: threading.Event) -> None:
         self._tracker = tracker = Tracker(self._readers.of(()))
         prompt = None  # the one that stood when the tray was last at rest, or after the last throw
+        game = None
         while not stopping.is_set() and (shot := camera.read()):
             self._own_dice.refresh()
             state, is_practice = self._table.state, self._practice.is_on
@@ -172,6 +173,9 @@ class CameraWorker:
                 [die.name for die in (state.teachable_dice if is_practice else state.dice)]
             )
             tracker.area = self.area
+            if state.game_id != game:
+                game = state.game_id
+                tracker.expect_other_dice()
             was_moving = tracker.moving
             throw = tracker.feed(*shot)
             self._frame, self._has_worked = shot[0], True

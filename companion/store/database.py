@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import groupby, starmap
 from operator import itemgetter
@@ -199,11 +199,13 @@ class Store:
     def rename(self, player: int, name: str) -> None:
         self._run("UPDATE players SET name = ?, key = ? WHERE id = ?", name, same_name_key(name), player)
 
-    def seat(self, game_id: str, seat: int, player: int) -> None:
-        """Put a player in a seat, which may be a new one."""
-        sql = """INSERT INTO seats (game, seat, player) VALUES (?, ?, ?)
-                 ON CONFLICT (game, seat) DO UPDATE SET player = excluded.player"""
-        self._run(sql, game_id, seat, player)
+    def seat(self, game_id: str, players: Sequence[int]) -> None:
+        """Give a game these players. Phones keep their seats."""
+        holders = self.holders(game_id)
+        self._run("DELETE FROM seats WHERE game = ?", game_id)
+        for seat, player in enumerate(players):
+            sql = "INSERT INTO seats (game, seat, player, holder) VALUES (?, ?, ?, ?)"
+            self._run(sql, game_id, seat, player, holders.get(seat))
         self._forget_players_with_no_game()
 
     def merge(self, player: int, into: int) -> None:

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from companion.games import AnyGame, Label, Standing
-from companion.store import DieTally, Digest, Entry, Result
+from companion.games import AnyGame, Input, Label, Standing, parse
+from companion.store import DieTally, Digest, Entry, Named, Result, same_name_key
 
 from .actor import CAMERA
 from .history import Change
@@ -14,6 +14,11 @@ from .snapshot import Final, Snapshot
 _MOST_MENDING_ROLLS = 4  # more after the end, and the game had not ended at all
 
 
+def name_of(game: AnyGame, options: Input) -> Named | None:
+    given = game.named_game(options)
+    return Named(key=same_name_key(given.title), **vars(given)) if given else None
+
+
 def digest_after(before: Snapshot, change: Change, rolls: Sequence[Entry], final: Final | None) -> Digest:
     """A finished game that is mended keeps the time at which it ended."""
     digest, entry = before.header.digest, change.entry
@@ -21,6 +26,11 @@ def digest_after(before: Snapshot, change: Change, rolls: Sequence[Entry], final
         digest = digest.model_copy(update={"dice": _tally_dice([*rolls, entry], change.rulings, {})})
     elif entry.slot:
         digest = digest.model_copy(update={"dice": _tally_dice([entry], change.rulings, digest.dice or {})})
+    if digest.named and not entry.slot:
+        ended_with = before.game.rematch_options(change.state, is_same_group=True)
+        options = parse(before.game.options_model, {**digest.options, **ended_with})
+        update = {"options": options.model_dump(mode="json"), "named": name_of(before.game, options)}
+        digest = digest.model_copy(update=update)
     if final is before.final:
         return digest
     ended = digest.result.ended if digest.result else digest.ended

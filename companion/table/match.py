@@ -1,13 +1,13 @@
 """One open game: checks each action, saves it, and only then changes what everybody sees."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from companion.games import GAMES, Action, AnyGame, Sentence, who
-from companion.store import Author, Entry, Store, StoreError
+from companion.store import Author, Entry, Store, StoredPlayer, StoreError
 
 from .actor import Actor
 from .calendar import Calendar
@@ -141,27 +141,41 @@ class Match:
 
     def add_player(self, name: str, actor: Actor) -> None:
         """Seat a forgotten player last, as if from the start. All that was played must still fit."""
-        self._require_writable()
-        before, game, seat = self.snapshot, self.snapshot.game, len(self.snapshot.names)
-        if seat + 1 not in game.players:
+        players, game = self.snapshot.header.players, self.snapshot.game
+        if len(players) + 1 not in game.players:
             raise RefusedError(Refusal.ILLEGAL, f"{game.title} is for at most {game.players[-1]} players.")
+        news = f"{who(len(players))} joins the game."
+        self._reseat(lambda: (*players, self._store.enrol(name)), news, "another player", actor)
+
+    def remove_last_player(self, actor: Actor) -> None:
+        """As if they had never been there."""
+        before, (*players, last) = self.snapshot, self.snapshot.header.players
+        if len(players) not in before.game.players:
+            raise RefusedError(Refusal.ILLEGAL, f"{before.title} needs {len(players) + 1} or more players.")
+        seats = {*before.holders, *(each.author.seat for each in before.entries)}
+        if len(players) in seats | {each.slot.seat for each in before.entries if each.slot}:
+            raise RefusedError(Refusal.ILLEGAL, f"{last.name} has taken part, and stays in the game.")
+        self._reseat(lambda: tuple(players), "The last seat is taken away.", f"{last.name} to leave", actor)
+
+    def _reseat(
+        self, enrol: Callable[[], tuple[StoredPlayer, ...]], news: str, wish: str, actor: Actor
+    ) -> None:
+        self._require_writable()
+        before, game = self.snapshot, self.snapshot.game
         with as_refusals(before.names), guarded(game), self._store.transaction():
-            players = (*before.header.players, self._store.enrol(name))
-            entry = self._draft(
-                secrets.token_hex(16), {"type": "seat", "players": [p.id for p in players]}, actor
-            )
-            news = to_lines([Sentence(f"{who(seat)} joins the game.")])
-            entry = entry.model_copy(update={"lines": news, "prompt": entry.number})
+            players = enrol()
+            action: dict[str, JsonValue] = {"type": "seat", "players": [each.id for each in players]}
+            entry = self._draft(secrets.token_hex(16), action, actor)
+            entry = entry.model_copy(update={"lines": to_lines([Sentence(news)]), "prompt": entry.number})
             history = History(game, [*self._history.entries, entry], must_fit=True)
             if history.problem:
-                cause = Sentence(history.problem).told([each.name for each in players])
-                message = f"It is too late for another player: what was played would not fit. {cause}"
+                message = f"It is too late for {wish}: what was played would not fit."
                 raise RefusedError(Refusal.ILLEGAL, message)
             position, final = Position(game, history.state), _final(game, history.state, len(players))
             seated = replace(before, header=replace(before.header, players=players))
             digest = digest_after(seated, history.announce(entry), history.rolls, final)
             header = replace(seated.header, digest=digest)
-            self._store.seat(header.id, seat, players[-1].id)
+            self._store.seat(header.id, [each.id for each in players])
             self._store.append(header.id, entry)
             self._store.update_game(header)
             self._store.set_final(header.id, final.model_dump_json() if final else None)

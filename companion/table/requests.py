@@ -58,7 +58,8 @@ class Again(Input):
 class Seating(Input):
     """Who really sat in a seat. With no seat, a player who was forgotten, and who gets the last one."""
 
-    name: Name
+    name: Name | None
+    """Null takes the last seat away, if nothing was entered for it."""
     seat: Seat | None = None
 
 

@@ -223,8 +223,10 @@ class Router:
                     return self._set(throw, ThrowState.CONFIRM, reason)
             entry = match.submit(roll, Envelope(id=f"throw-{throw.id}"), actor, picture=throw.picture)
         except (RefusedError, IllegalMoveError, MalformedError) as error:
-            # Confirming cannot get a throw past a fault in the game, so it must not hold up the next.
-            is_hopeless = isinstance(error, RefusedError) and error.code is Refusal.GAME_FAULT
+            # No answer gets a throw past a fault, or makes it other dice, so it must not hold up the next.
+            code = error.code if isinstance(error, RefusedError) else None
+            is_any = snapshot.awaited is not None and snapshot.awaited.takes == "any"
+            is_hopeless = code is Refusal.GAME_FAULT or (is_any and code is Refusal.ILLEGAL)
             state = ThrowState.STRAY if is_hopeless else ThrowState.CONFIRM
             return self._set(replace(throw, confirmed=False), state, str(error))
         self._answered.note(snapshot, throw.source, self._clock(), whole)

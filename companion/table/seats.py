@@ -1,30 +1,40 @@
 """Who sits in each seat, and which phone holds it. A phone holds at most one."""
 
+import secrets
 from dataclasses import replace
 
-from companion.games import Sentence, who
+from companion.games import Sentence, put, who
+from companion.games.stages import Count
 from companion.store import Store, same_name_key
 
 from .actor import Actor
 from .match import Match
 from .refusals import Refusal, RefusedError
-from .requests import SeatChange, Seating
+from .requests import Envelope, SeatChange, Seating, Undo
 
 
 def seat_player(store: Store, match: Match, seating: Seating, actor: Actor) -> None:
-    """Nobody's other games change. A name that is in its seat already is a retry."""
+    """Nobody's other games change. Somebody who has another seat swaps it."""
     header, seat = match.snapshot.header, seating.seat
     keys = [same_name_key(player.name) for player in header.players]
     if seat is not None and seat >= len(keys):
         raise RefusedError(Refusal.UNKNOWN, f"There is no seat {seat} in this game.")
-    if (key := same_name_key(seating.name)) in keys:
-        if seat != keys.index(key):
-            raise RefusedError(Refusal.ILLEGAL, f"{seating.name} is in this game already.")
-    elif seat is None:
-        match.add_player(seating.name, actor)
-    else:
+    if seating.name is None:
+        if seat != len(keys) - 1:
+            raise RefusedError(Refusal.ILLEGAL, "Only the last seat can be taken away.")
+        match.remove_last_player(actor)
+    elif seat is not None:
         with store.transaction():
-            store.seat(header.id, seat, store.enrol(seating.name).id)
+            new, old = store.enrol(seating.name).id, header.players[seat].id
+            ids = [old if player.id == new else player.id for player in header.players]
+            store.seat(header.id, put(tuple(ids), seat, new))
+    elif same_name_key(seating.name) in keys:
+        raise RefusedError(Refusal.ILLEGAL, f"{seating.name} is in this game already.")
+    else:
+        match.add_player(seating.name, actor)
+        if match.snapshot.final:  # or their score of nothing would stand, and might even win
+            reopening = Count() if Count in match.snapshot.game.moves else Undo(confirm=True)
+            match.submit(reopening, Envelope(id=secrets.token_hex(16)), actor)
 
 
 def change_seat(match: Match, seat: int, change: SeatChange, actor: Actor) -> None:

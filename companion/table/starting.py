@@ -4,9 +4,10 @@ import secrets
 from contextlib import suppress
 
 from companion.games import GAMES, IllegalMoveError, MalformedError, echo, parse
-from companion.store import Author, Digest, Entry, Named, Store, StoredGame, same_name_key
+from companion.store import Author, Digest, Entry, Store, StoredGame, same_name_key
 
 from .actor import Actor
+from .digest import name_of
 from .guard import guarded
 from .history import to_lines
 from .match import my_copy_key
@@ -72,11 +73,7 @@ def start_game(
         outcome = game.start(count, options)
         position, lines = Position(game, outcome.state), to_lines(outcome.sentences)
         position.view(frozenset(range(count)))
-        named = (
-            Named(key=same_name_key(given.title), **vars(given))
-            if (given := game.named_game(options))
-            else None
-        )
+        named = name_of(game, options)
 
     chosen = options.model_dump(mode="json")
     with store.transaction():

@@ -79,7 +79,7 @@ def test_the_host_adds_a_die_and_the_tray_counts_its_symbols(serve, phone, chanc
         host.sees("The camera is watching the tray")
         tray.throw(lay(cube, [0, 1, 0], chance))
         for each in (host, screen):
-            expect(each.page.locator(".symbols")).to_have_text(re.compile(r"2 Sword & axe\s*1 Heart"))
+            expect(each.page.locator(".symbols")).to_have_text(re.compile(r"2 × Sword & axe\s*1 × Heart"))
             each.sees("Ben: throw the dice")
         host.looks_right("tray-symbols")
         screen.looks_right("tray-symbols-screen")

@@ -13,10 +13,13 @@ def test_a_turn_is_tapped_in_and_each_open_box_shows_what_it_would_score(serve, 
     ada.sees("12", "#box-sixes")
     for place in (1, 2):
         ada.tap(f"Die {place}: {place}, throw it again")
-    tap_pips(ada, "63")
+    tap_pips(ada, "6")
+    expect(ada.page.locator("#boxes")).to_be_hidden()
+    ada.looks_right("five-half-thrown")
+    tap_pips(ada, "3")
     ben.sees("25", "#box-full-house")
     all_see("a last time", "turn")
-    ben.page.locator("#box-full-house").click()
+    ben.page.locator("#sheets i", has_text="25").click()
     screen.sees("Ben: throw all five dice")
     assert service.view()["table"]["seats"][0]["boxes"] == {"full-house": 25}
 
@@ -38,6 +41,6 @@ def test_in_the_demo_the_dice_that_are_not_tapped_stay_in_the_tray(serve, phone)
     only.sees("2 of 3 throws")
     second = service.view()["table"]["dice"]
     assert all(second.count(pips) >= first[1:].count(pips) for pips in first)
-    expect(only.page.locator("#boxes button:enabled")).to_have_count(15)
+    expect(only.page.locator("#boxes button:not(.filled, .barred)")).to_have_count(15)
     only.looks_right("five-demo")
     screen.looks_right("five-eight-screen")

@@ -58,7 +58,7 @@ def test_a_tie_is_shared_until_a_winner_is_picked_from_those_who_are_level():
 
 
 @pytest.mark.parametrize(
-    ("won", "place", "told"), [(True, 1, "Everybody wins."), (False, 2, "The game wins.")]
+    ("won", "place", "told"), [(True, 1, "Everybody wins."), (False, 2, "Everybody loses.")]
 )
 @pytest.mark.parametrize("points", [[3, 9], [4, 4], [5]])
 def test_those_who_play_together_win_or_lose_together(won, place, told, points):
@@ -69,6 +69,23 @@ def test_those_who_play_together_win_or_lose_together(won, place, told, points):
     play.do("ending", won=won)
     assert play.do("finish") == told
     assert {each.place for each in play.view().scores} == {place}
+
+
+def test_categories_keep_their_points_when_they_are_renamed_moved_or_added_to():
+    play = Playthrough(GAME, 1, **BIRDS)
+    play.do("sheet", seat=0, points={"Birds": 4, "Eggs": 6})
+    play.do("set-up", categories=["Fowl", "Eggs"])
+    play.do("set-up", categories=["Nests", "Eggs", "Fowl"])
+    assert [(row.label, row.cells) for row in play.view().rows] == [
+        ("Nests", [[]]),
+        ("Eggs", [[6]]),
+        ("Fowl", [[4]]),
+    ]
+    with pytest.raises(IllegalMoveError, match="“Fowl” has points"):
+        play.do("set-up", categories=["Nests", "Eggs"])
+    with pytest.raises(IllegalMoveError, match="between categories and rounds"):
+        play.do("set-up", categories=None)
+    check_game(play)
 
 
 def test_twelve_can_play_and_a_category_may_look_like_anything():

@@ -29,6 +29,16 @@ def test_each_name_has_its_own_records_and_the_best_may_be_the_lowest(table):
     assert [each.digest.named.title for each in table.archive.named_games()] == ["HEARTS", "Rummy"]
 
 
+def test_a_finished_pad_whose_name_and_aim_are_put_right_moves_in_the_records(table):
+    game = rounds(table, "Harts", [12, 40])
+    game.do("set-up", name="Hearts", wins="lowest")
+    (record,) = career(table.archive.games(), table.archive.game(game.id).players[0]).games
+    assert (record.title, record.wins) == ("Hearts", 1)
+    assert table.archive.named_games()[0].digest.options["wins"] == "lowest"
+    game.do("undo")
+    assert game.view().title == "Harts"
+
+
 def test_bg_stats_gets_the_games_own_name(table):
     link = bg_stats_link(table.archive.game(rounds(table, "Hearts & Co", [3, 2], "lowest").id))
     play = json.loads(unquote(link.partition("?data=")[2]))

@@ -7,7 +7,7 @@ import pytest
 from companion.games import MalformedError
 from companion.records import as_csv, cabinet, tallies
 from companion.table import Again, Dating, RefusedError, Seating
-from tests.support.monsters import play_whole
+from tests.support.monsters import GAME, play_whole
 from tests.support.playing import SCRIPT, Sitting
 
 
@@ -41,13 +41,39 @@ def test_another_player_in_a_seat_renames_nobody(table):
     assert wins(table) == {"Ada": 0, "Ben": 1, "Cleo": 1}
     assert game.log()[1].text == "Round 1: Ada 1 and Cleo 2."
     with pytest.raises(RefusedError, match="ada is in this game already"):
+        table.seat_player(game.id, Seating(name="ada"), SCRIPT)
+
+
+def test_two_players_swap_seats_once_however_often_it_is_sent(table):
+    game = pad(table, {"Ada": 1, "Ben": 2})
+    for _ in range(2):
         table.seat_player(game.id, Seating(seat=1, name="ada"), SCRIPT)
+    assert wins(table) == {"Ada": 1, "Ben": 0}
+
+
+def test_a_forgotten_player_wins_nothing_with_no_score_and_can_be_taken_out_again(table, restart):
+    game = pad(table, {"Ada": 1, "Ben": 2}, wins="lowest")
+    assert not table.seat_player(game.id, Seating(name="Eve"), SCRIPT).finished
+    table.seat_player(game.id, Seating(seat=2, name=None), SCRIPT)
+    game.do("finish")
+    with pytest.raises(RefusedError, match="too late for Ben to leave"):
+        table.seat_player(game.id, Seating(seat=1, name=None), SCRIPT)
+    restart(game)
+    assert wins(game.table) == {"Ada": 1, "Ben": 0}
+    assert "Somebody joins the game." in [entry.text for entry in game.log()]
+
+
+def test_a_forgotten_player_reopens_a_game_that_has_no_sheets_to_go_back_to(table):
+    game = Sitting(table, GAME, 2)
+    game.do("adjust", values={"phase": "count"})
+    game.do("finish")
+    view = table.seat_player(game.id, Seating(name="Cleo"), SCRIPT)
+    assert (view.finished, view.table.phase) == (False, "count")
 
 
 def test_a_forgotten_player_joins_a_finished_pad_and_can_win_it(table, restart):
     game = pad(table, {"Ada": 1, "Ben": 2})
     table.seat_player(game.id, Seating(name="Cleo"), SCRIPT)
-    game.do("count")
     game.do("round", round=1, points=[None, None, 9])
     game.do("finish")
     restart(game)

@@ -113,6 +113,11 @@ def test_an_unsure_die_in_the_free_tray_can_be_named_as_another_kind(table):
     assert tray.view().table.recent[0].text == "3 and Time"
 
 
+def test_dice_that_a_test_cannot_take_hold_up_no_later_throw(table):
+    Sitting(table, "dice-tray", 0).do("test")
+    assert [throw(table, faces).state for faces in ("12", "3")] == ["stray", "applied"]
+
+
 def test_the_free_tray_is_not_a_running_game(table):
     Sitting(table, "dice-tray", 0)
     assert table.state.running is None

@@ -273,6 +273,11 @@ def test_a_die_that_lies_on_two_others_makes_the_reading_unsure():
     assert len(seen) > 1
 
 
+def test_a_die_whose_pips_are_hidden_by_the_side_of_one_on_top_is_unsure():
+    pile = die("4", 250, 240, angle=0), die("3", 350, 240, angle=0), die("6", 300, 240, edge=65)
+    assert faces(d for d in pip_reader().read(photo(*pile, die("5", 500, 350))) if d.sure) == "5"
+
+
 def test_more_dice_than_the_reader_vouches_for_are_all_unsure_and_the_advice_says_so():
     rows = [die("4", 30 + 48 * x, 30 + 48 * y, edge=30) for x in range(13) for y in range(9)]
     crowd = photo(*rows, floor=plain_floor(0.3, 0.4, 0.2))

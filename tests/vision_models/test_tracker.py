@@ -9,6 +9,7 @@ import pytest
 from tests.vision_models.stage import FPS, Die, Film, die, exposed, faces, full_reader, picture, pip_reader
 from vision_models import Tracker, decode_picture
 from vision_models.cube import Cube
+from vision_models.motion import MotionDetector
 
 
 def test_three_dice_are_one_throw_reported_within_four_tenths_of_a_second():
@@ -322,3 +323,20 @@ def test_a_die_that_is_kept_in_the_hand_makes_no_question():
     film.throw(die("5", 400, 130))
     film.wait()
     assert film.reported == ["5"]
+
+
+def test_a_hand_of_the_floors_colour_leaves_no_mark_on_the_trays_dark_wall():
+    def tray(palm=None):
+        view = np.full((480, 640, 3), (80, 125, 170), np.uint8)
+        view[:, 60:100] = 25
+        if palm is not None:
+            cv2.circle(view, (palm, 240), 130, (84, 120, 176), -1)
+            cv2.circle(view, (palm, 240), 130, (40, 60, 90), 3)
+        return view
+
+    motion = MotionDetector(tray(), 0)
+    for number, palm in enumerate([70, 75, 80, 85, None], 1):
+        motion.advance(tray(palm), number / FPS)
+        motion.compare_with_floor()
+        motion.find_hand(60, [])
+    assert not motion.cover.any()

@@ -37,8 +37,7 @@ def roll(state: State, action: Roll) -> Outcome[State]:
 def score(state: State, action: ScoreBox) -> Outcome[State]:
     box = next((box for box in state.sheet.boxes if box.id == action.box), None)
     if box is None:
-        known = ", ".join(box.id for box in state.sheet.boxes)
-        raise MalformedError(f"This sheet has no box {action.box}. It has {known}.")
+        raise MalformedError(f"Only the Yatzy sheet has a box for {action.box.replace('-', ' ')}.")
     _require_playing(state)
     name, before, offers = who(state.seat), state.player, state.offers()
     if box in before.filled:

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from companion.games import Action, Seat
 
+from .options import Options
+
 MOST_POINTS = 999_999
 MOST_ROUNDS = 200
 
@@ -30,6 +32,12 @@ class PadRound(Action):
     """By seat: a number, the numbers to add up, or null to leave it as it is."""
     round: int | None = Field(None, ge=1, le=MOST_ROUNDS)
     """Left out, it is a new one."""
+
+
+class SetUp(Action, Options):
+    """Put the pad's options right. A category keeps its points if it keeps its name or its place."""
+
+    type: Literal["set-up"] = "set-up"
 
 
 class PickWinner(Action):

@@ -86,7 +86,7 @@ def say_ending(state: State, action: PadEnding) -> Outcome[State]:
 
 
 def ending(*, won: bool) -> Sentence:
-    return Sentence("Everybody wins." if won else "The game wins.")
+    return Sentence("Everybody wins." if won else "Everybody loses.")
 
 
 def roll(state: State, action: FreeRoll) -> Outcome[State]:

@@ -1,8 +1,10 @@
 """The score pad, as the table sees it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
+
+from pydantic import JsonValue
 
 from companion.games import (
     PIP_DIE,
@@ -34,9 +36,10 @@ from companion.games import (
 )
 
 from . import entries
-from .actions import MOST_POINTS, MOST_ROUNDS, PadEnding, PadRound, PadSheet, PickWinner
+from .actions import MOST_POINTS, MOST_ROUNDS, PadEnding, PadRound, PadSheet, PickWinner, SetUp
 from .options import Options
 from .pad_file import read_pad, write_pad
+from .set_up import set_up
 from .state import State
 from .view import View, blanks_of, view_of
 
@@ -59,9 +62,10 @@ class ScorePad(SheetGame[Options, State, View]):
             PickWinner: entries.pick_winner,
             PadEnding: entries.say_ending,
             FreeRoll: entries.roll,
+            SetUp: set_up,
         }
     )
-    any_time_moves = (PadSheet, PadRound, PadEnding, FreeRoll)
+    any_time_moves = (PadSheet, PadRound, PadEnding, FreeRoll, SetUp)
     house_rules = MappingProxyType({"tray": "The tray beside it"})
     read_options, write_options = staticmethod(read_pad), staticmethod(write_pad)
 
@@ -79,6 +83,9 @@ class ScorePad(SheetGame[Options, State, View]):
 
     def named_game(self, options: Options) -> NamedGame:
         return NamedGame(options.name, options.wins == "lowest", options.wins == "together")
+
+    def rematch_options(self, state: State, *, is_same_group: bool) -> Mapping[str, JsonValue]:
+        return state.options.model_dump(mode="json")
 
     def apply(self, state: State, action: Action) -> Outcome[State]:
         if action.type in ("reveal", "finish") and state.options.wins == "together" and state.won is None:

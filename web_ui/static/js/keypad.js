@@ -1,7 +1,8 @@
 // The keypad: one or more numbers, each typed whole or added up term by term.
 //
 // A field has a `name` and a `label`, and may have: `value`, or `terms` if it is a sum; `quick`, numbers
-// that one tap adds; `digits`; `hint`; a `switch`; `signed`, if it may be negative;
+// that one tap adds; `replaces`, if typing starts the sum afresh;
+// `digits`; `hint`; a `switch`; `signed`, if it may be negative;
 // `always`, to be sent even when untouched; and `is_hidden`,
 // if it holds something that this phone may not see.
 
@@ -16,7 +17,10 @@ const KEYBOARD = { Backspace: "erase", "+": "plus", "-": "minus", ArrowRight: "n
 let pad;
 const signed = (text) => String(text).replaceAll("-", "−");
 
-/** `save` gets the values that were entered. The keypad stays open unless it gives something truthy. */
+/**
+ * `save` gets the values that were entered. The keypad stays open unless it gives something truthy.
+ * It opens on the first field, or the first blank of those that `replaces`.
+ */
 export function openKeypad({ title, fields, may_be_empty: mayBeEmpty }, save) {
   const start = (field) => [...(field.terms ?? (field.value == null ? [] : [field.value]))];
   const entries = fields.map((field) => ({ field, terms: start(field), isTouched: false }));
@@ -27,7 +31,12 @@ export function openKeypad({ title, fields, may_be_empty: mayBeEmpty }, save) {
       element("button", { onclick: () => select(index) }, field.label, element("b", {})),
     ),
   );
-  select(0);
+  select(
+    Math.max(
+      0,
+      entries.findIndex(({ field, terms }) => field.replaces && !terms.length),
+    ),
+  );
   if (!dialog.open) dialog.showModal();
   key("save").focus();
 }
@@ -36,7 +45,7 @@ function select(index) {
   pad.index = index;
   const { field, terms } = pad.entries[index];
   // The first digit replaces a single number, but adds a term to a sum. After that, "type" extends it.
-  pad.mode = field.terms && terms.length ? "add" : "replace";
+  pad.mode = field.terms && terms.length && !field.replaces ? "add" : "replace";
   const quick = (field.quick ?? []).map((n) => element("button", { onclick: () => addTerm(n) }, `+${n}`));
   const extras = quick.length ? [element("div", { className: "quick" }, ...quick)] : [];
   key("minus").disabled = !field.signed;

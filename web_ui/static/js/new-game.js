@@ -7,9 +7,10 @@ import { agrees, toast } from "./messages.js";
 
 const form = document.getElementById("new-game");
 const input = document.getElementById("name");
-const SEATED = "seated"; // choosing another game loads another page, which must not lose the names
-const players = JSON.parse(sessionStorage.getItem(SEATED)) ?? [];
-sessionStorage.removeItem(SEATED);
+const DRAFT = "new-game"; // a reload, or choosing another game, must not lose what was typed
+const draft = JSON.parse(sessionStorage.getItem(DRAFT)) ?? { players: [], options: {} };
+const { players } = draft;
+let isStarted = false;
 const isSeated = (name) => players.some((seated) => seated.toLowerCase() === name.toLowerCase());
 
 function draw() {
@@ -46,6 +47,16 @@ function seatTypedName() {
   return true;
 }
 
+/** Typing the name of a game that was played before brings back how it was scored. */
+function recall({ name, value, type }) {
+  const isLike = (options) => options[name]?.toLowerCase() === value.trim().toLowerCase();
+  const earlier = [...form.querySelectorAll("[data-options]")].map(({ dataset }) =>
+    JSON.parse(dataset.options),
+  );
+  const found = type === "text" && earlier.find(isLike);
+  if (found && !form.querySelector("textarea")?.value) setValues(form, found);
+}
+
 document.getElementById("add").onclick = () => {
   seatTypedName();
   input.focus();
@@ -63,7 +74,11 @@ form.onsubmit = (event) => {
   event.preventDefault();
   if (!seatTypedName()) return;
   const game = { id: newId(), game: form.dataset.name, players, options: valuesOf(form) };
-  perform(form, async () => (await agrees(form)) && post("/api/games", game));
+  perform(form, async () => {
+    const view = (await agrees(form)) && (await post("/api/games", game));
+    isStarted = Boolean(view);
+    return view;
+  });
 };
 form.addEventListener("click", ({ target }) => {
   const earlier = target.closest("[data-options]")?.dataset;
@@ -73,7 +88,7 @@ form.addEventListener("click", ({ target }) => {
 });
 form.addEventListener("change", async ({ target }) => {
   const [file] = "optionsFile" in target.dataset ? target.files : [];
-  if (!file) return;
+  if (!file) return recall(target);
   await perform(target.closest("label"), async () => {
     setValues(form, (await post(`/api/options/${form.dataset.name}`, file)).options);
     toast(`${file.name} is loaded.`);
@@ -82,6 +97,11 @@ form.addEventListener("change", async ({ target }) => {
 });
 form.querySelector("nav").onclick = () => {
   seatTypedName();
-  sessionStorage.setItem(SEATED, JSON.stringify(players));
 };
+addEventListener("pagehide", () => {
+  const options = form.querySelector("[data-options-file]") ? { [form.dataset.name]: valuesOf(form) } : {};
+  if (isStarted) sessionStorage.removeItem(DRAFT);
+  else sessionStorage.setItem(DRAFT, JSON.stringify({ players, options: { ...draft.options, ...options } }));
+});
+setValues(form, draft.options[form.dataset.name] ?? {});
 draw();
