@@ -226,7 +226,8 @@ class Router:
             # No answer gets a throw past a fault, or makes it other dice, so it must not hold up the next.
             code = error.code if isinstance(error, RefusedError) else None
             is_any = snapshot.awaited is not None and snapshot.awaited.takes == "any"
-            is_hopeless = code is Refusal.GAME_FAULT or (is_any and code is Refusal.ILLEGAL)
+            is_illegal = code is Refusal.ILLEGAL or isinstance(error, IllegalMoveError)
+            is_hopeless = code is Refusal.GAME_FAULT or (is_any and is_illegal)
             state = ThrowState.STRAY if is_hopeless else ThrowState.CONFIRM
             return self._set(replace(throw, confirmed=False), state, str(error))
         self._answered.note(snapshot, throw.source, self._clock(), whole)

@@ -118,7 +118,7 @@ def test_what_the_table_can_do_without_is_left_out(table, game_faults):
 
 
 def test_a_sentence_that_names_an_empty_seat_can_still_be_told():
-    assert Sentence("{0} and {7}").told(["Ada"]) == "Ada and {7}"
+    assert Sentence("{0} and {7}").told(["Ada"]) == "Ada and Somebody"
 
 
 @pytest.mark.parametrize("hook", ["apply", "prompt"])

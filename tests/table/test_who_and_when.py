@@ -66,7 +66,7 @@ def test_a_forgotten_player_wins_nothing_with_no_score_and_can_be_taken_out_agai
 def test_a_forgotten_player_reopens_a_game_that_has_no_sheets_to_go_back_to(table):
     game = Sitting(table, GAME, 2)
     game.do("adjust", values={"phase": "count"})
-    game.do("finish")
+    game.do("finish", override=True)
     view = table.seat_player(game.id, Seating(name="Cleo"), SCRIPT)
     assert (view.finished, view.table.phase) == (False, "count")
 
