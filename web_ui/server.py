@@ -61,6 +61,8 @@ class _Channel(HTTPChannel):
     uploads: ClassVar[dict[HTTPChannel, int]]  # the bytes that each has been given room for
 
     def readable(self) -> bool:
+        if self.request is None and self not in self.uploads:
+            return super().readable()
         size = sum(map(_upload_size, (self.request, *self.requests)))
         given = self.uploads.pop(self, 0)
         has_room = size <= given or size + sum(self.uploads.values()) <= _MOST_UPLOADED
@@ -69,6 +71,11 @@ class _Channel(HTTPChannel):
         if not has_room:
             self.last_activity = time.time()  # waiting is not idling
         return has_room and super().readable()
+
+    def handle_write(self) -> None:
+        """waitress would spin while a stream's thread has the buffer, and keep that thread from running."""
+        with self.outbuf_lock:
+            super().handle_write()
 
     def handle_close(self) -> None:
         self.uploads.pop(self, None)

@@ -308,10 +308,14 @@ class Store:
         body = entry.model_dump_json(exclude_defaults=True)
         self._run("INSERT INTO entries VALUES (?, ?, ?)", game_id, entry.number, body)
 
-    def entries(self, game_id: str) -> Iterator[Entry]:
-        """As they are now, in order. Raises `StoreError` on reaching one that is damaged."""
-        sql = "SELECT number, body FROM entries WHERE game = ? ORDER BY 1"
-        return starmap(_entry, self._run(sql, game_id))
+    def entries(self, game_id: str, types: Sequence[str] = ()) -> Iterator[Entry]:
+        """As they are now, in order. Raises `StoreError` on reaching one that is damaged.
+
+        With `types`, most entries of other types are left out.
+        """
+        wanted = " OR ".join(["instr(body, ?)"] * len(types)) or "1"
+        sql = f"SELECT number, body FROM entries WHERE game = ? AND ({wanted}) ORDER BY 1"
+        return starmap(_entry, self._run(sql, game_id, *(f'"type":"{each}"' for each in types)))
 
     def pictures(self, game_id: str) -> list[str]:
         """The names of the pictures of a game's rolls."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pydantic import TypeAdapter
 
 from companion.games import echo
-from companion.store import Store, StoredGame, StoredPlayer
+from companion.store import Store, StoredGame, StoredPlayer, StoreError
 
 from .refusals import Refusal, RefusedError, as_refusals
 from .rulings import Rulings, retold_by
@@ -60,8 +60,11 @@ class StoredGames:
             noted = self._store.games_with("note") if len(games) > 1 else {game.id for game in games}
         found = {}
         for game in (game for game in games if game.id in noted):
-            with suppress(RefusedError):
-                found[game.id] = [e.text for e in self.public_log(game) if e.type == "note" and not e.undone]
+            with suppress(StoreError):
+                entries = list(self._store.entries(game.id, types=("note", "undo", "correct")))
+                rulings = Rulings.of([entry for entry in entries if entry.is_rewrite])
+                standing = (each for each in entries if each.type == "note" and not rulings.is_undone(each))
+                found[game.id] = [str(rulings.action_of(each)["text"]) for each in standing]
         return found
 
     def player(self, player_id: int) -> StoredPlayer:
