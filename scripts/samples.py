@@ -26,7 +26,7 @@ _PICTURES: dict[str, tuple[tuple[int, int], str, dict[str, Any], bool]] = {
     "48 MP WebP": (_48, "RGB", _WEBP, True),
     "48 MP lossless WebP": (_48, "RGB", _WEBP | {"lossless": True}, True),
     "34 MP translucent WebP": ((6700, 5000), "RGBA", _WEBP, True),
-    "73 MP progressive JPEG": ((9860, 7400), "RGB", _PROGRESSIVE, True),
+    "76 MP progressive JPEG": ((10_060, 7550), "RGB", _PROGRESSIVE, True),
     "8,000 × 8,000 RGBA PNG": ((8000, 8000), "RGBA", _PNG, True),
     "200 MP progressive JPEG": (_200, "RGB", _PROGRESSIVE, False),
     "1,000,000 × 16 PNG": ((1_000_000, 16), "RGB", _PNG, False),

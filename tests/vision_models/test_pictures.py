@@ -136,7 +136,7 @@ def test_what_is_transparent_does_not_show(clean):
         (b"Dear Ada, about the dice", "not a picture"),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "cut short"),
         (png_claiming(1_000_000, 16), "more than 50 times as long as it is wide"),
-        (jpeg_of_grey(16_384, 12_288, marker=b"\xff\xc2"), "limit for progressive JPEG .* 110 megapixels"),
+        (jpeg_of_grey(16_384, 12_288, marker=b"\xff\xc2"), "limit for progressive JPEG .* 115 megapixels"),
         (jpeg_of_grey(16_384, 16_384), "limit for JPEG .* 210 megapixels"),
         (png_claiming(9000, 9000), "too many pixels"),
         (png_claiming(60_000, 60_000), "too many pixels"),
