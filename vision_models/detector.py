@@ -54,11 +54,16 @@ def _is_settled(spot: Spot, plain: Sequence[Detection]) -> bool:
     return is_same_size or sum(die.pips[0] > 1 for die in within) > 1
 
 
-def _needed_after_rolling(detection: Detection) -> float:
-    """Little but a die rolls and shows several pips. The gleam on a marble passes for one."""
+def _needed_after_rolling(detection: Detection, company: Sequence[Detection]) -> float:
+    """Little but a die rolls and shows several pips. A marble's gleam passes for one, so that needs more."""
     if not detection.like_pips:
         return _ROLLED_DIE
-    return _LIKELY_DIE if detection.pips[0] > 1 else _CERTAIN_DIE
+    if detection.pips[0] > 1:
+        return _LIKELY_DIE
+    is_of_a_set = any(
+        other.pips[0] > 1 and other.plain_pips and detection.could_be_twin_of(other) for other in company
+    )
+    return _ROLLED_DIE if is_of_a_set else _CERTAIN_DIE
 
 
 def seen_die(detection: Detection, die: str, face: str, sure: bool, confidence: float) -> SeenDie:
@@ -158,7 +163,7 @@ class Detector:
         sure = self._pips and confidence >= _SURE_PIPS
         needed = np.interp(detection.spot.score, (_PEER_SCORE, _CLEAR_SCORE), (_BEYOND_DOUBT, _CERTAIN_DIE))
         certain = bool(detection.die_chance >= needed)
-        certain = certain or (has_come and detection.die_chance >= _needed_after_rolling(detection))
+        certain = certain or (has_come and detection.die_chance >= _needed_after_rolling(detection, company))
         match = self._match(detection)
         if match and (match.margin >= 0 or not self._pips or not detection.like_pips or match.like_pips):
             could_be_pips = sure and not match.like_pips

@@ -247,7 +247,8 @@ class Tray:
         is_let_go = bool(new.readings) and not new.held and not new.was_free
         if new.examined_at is None or new.wants_another_reading or is_let_go:
             new.examined_at, company = self._time, self._company(new)
-            detection = self.search.detect(self._view, new, [other.spot for other in company])
+            unread = [t.spot for t in self._in_sight() if t is not new and t.spot.score > CLEAR_SCORE]
+            detection = self.search.detect(self._view, new, [*(other.spot for other in company), *unread])
             if detection and not any(detection.spot.overlaps(other.spot) for other in company):
                 has_come = new.since <= self.rolling.last_at + _ROLL_SECONDS or new.in_the_open
                 reading = self.search.detector.decide(detection, company, self._view, has_come=has_come)

@@ -68,6 +68,13 @@ def test_knowing_the_size_gives_the_same_reading():
     assert faces(pip_reader().read(photo(*six_of(pip_cube(dark=False))), die_size=62)) == "1 2 3 4 5 6"
 
 
+def test_dice_are_twins_only_if_they_have_one_size_and_colour():
+    red = Cube.of([np.full((80, 80, 3), (0.1, 0.1, 0.7))] * 6, [np.zeros((80, 80))] * 6)
+    dice = die("1", 100, 240), die("4", 250, 240), die("4", 400, 240, edge=45), Die(red, 0, 530, 240)
+    one, *others = sorted(pip_reader().detector.survey(photo(*dice), None), key=lambda each: each.spot.x)
+    assert [one.could_be_twin_of(other) for other in others] == [True, False, False]
+
+
 def test_touching_dice_are_counted_apart():
     row = [die(face, 250 + 63 * i, 240, angle=0) for i, face in enumerate("616")]
     assert faces(pip_reader().read(photo(*row))) == "1 6 6"
