@@ -214,6 +214,18 @@ def _lost(left: Sequence[Track], explanation: Explanation, rolling: Rolling) -> 
     return taken[: max(0, count - len(thrown))]
 
 
+def _as_usual(explanation: Explanation, rolling: Rolling) -> Explanation:
+    """Dice that have lately always been thrown together, and now all lie far off, may all have been thrown.
+
+    A knuckle or a passing die can look like one that still lay in its place until the throw.
+    """
+    moved, count = explanation.moved, len(explanation.thrown) + len(explanation.moved)
+    is_habit = count > 1 and list(rolling.habit)[-_HABIT:] == [count] * _HABIT
+    if moved and is_habit and all(new.spot.distance(old.spot) > _UNSEEN_KNOCK for new, old in moved.items()):
+        return Explanation([*explanation.thrown, *moved], [*explanation.doubtful, *moved])
+    return explanation
+
+
 def explain(left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling, *, alone: bool) -> Explanation:
     """What became of the dice that `left` their places. `alone` says that no other die lies in the tray."""
     if (since := rolling.since) is None:
@@ -223,4 +235,5 @@ def explain(left: Sequence[Track], arrived: Sequence[Track], rolling: Rolling, *
     left = [old for old in left if old not in aside.values()]
     arrived = [new for new in arrived if new not in aside]
     explanation = _after_rolling(left, arrived, rolling, since, alone=alone) if arrived else Explanation()
+    explanation = _as_usual(explanation, rolling)
     return replace(explanation, moved=aside | explanation.moved)

@@ -16,6 +16,7 @@ _CHANGE = 16  # levels out of 255; above the noise of a webcam once it is scaled
 _FEWEST_CHANGED = 5  # pixels that make a movement
 _PITCH_DARK = 12  # levels; nothing brighter than this means that the lens is covered or the light is off
 _FLOOR_SECONDS = 0.5  # a shadow or a crumb that lies still for this long is part of the floor
+_GUESS_SECONDS = 1.0  # for which the floor is only the first frame, which may have had a hand in it
 _LEARNING_SECONDS = 0.25  # between two looks for such things
 _SHADOW_SECONDS, _RESTING_HAND_SECONDS = 2.0, 8.0  # and what was taken for a hand, after this long
 _SHARPER = 1.3  # a factor, by which one outline must be steeper than another
@@ -60,8 +61,8 @@ class MotionDetector:
         self.motion: Pixels = nothing  # unlike the frame before
         self.cover: Pixels = nothing  # unlike the floor
         self.hand: Pixels = nothing  # a large cover: a hand, an arm, a cup, or the shadow of one
-        self._still_since = np.full(nothing.shape, time)
-        self._time = self._learnt_at = time
+        self._still_since = np.full(nothing.shape, time, float)
+        self._time = self._learnt_at = self._began = time
 
     def advance(self, view: Pixels, time: float) -> None:
         before, self._now, self._time = self._now, resized(view, self._scale), time
@@ -112,7 +113,8 @@ class MotionDetector:
             is_gone = is_still & (self._outline_ratios(thick, labels, count) < 1 / _SHARPER)
             is_gone[0], is_hand[is_gone] = False, 0
             if is_gone.any():
-                self._learn(is_gone.take(labels) & self._is_calm(edge))
+                is_first_guess = self._time < self._began + _GUESS_SECONDS
+                self._learn(is_gone.take(labels) & (is_first_guess or self._is_calm(edge)))
         self.hand = is_hand.take(labels) if is_hand.any() else np.zeros_like(thick)
 
     def loose_things(self, edge: float, dice: Sequence[Spot]) -> list[Spot]:

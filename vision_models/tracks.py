@@ -114,9 +114,12 @@ class Track:
     def lies_like(self, other: "Track") -> bool:
         return self.spot.distance(other.spot) < SAME_PLACE and self.spot.twist(other.spot) < _SAME_ANGLE
 
+    def is_as_large_as(self, other: "Track") -> bool:
+        return abs(math.log(self.spot.edge / other.spot.edge)) < _SAME_SIZE
+
     def is_glimpse_of(self, die: "Track") -> bool:
         """Whether this is a die in its old place, so shaded or covered that only the finder knows it."""
-        is_alike = self.spot.score > FAIR_SCORE and abs(math.log(self.spot.edge / die.spot.edge)) < _SAME_SIZE
+        is_alike = self.spot.score > FAIR_SCORE and self.is_as_large_as(die)
         return self.in_sight and self.shaded and is_alike and self.lies_like(die)
 
     def looks_like(self, other: "Track") -> bool:

@@ -1,9 +1,10 @@
 import itertools
+import random
 
 import pytest
 
 from tests.vision_models.stage import full_reader
-from vision_models import DemoTray, DiceError, Tracker
+from vision_models import DemoTray, DiceError, Reader, Tracker, printed_dice
 
 THROWS = [
     ("pips", ["1", "3", "6"]),
@@ -20,6 +21,21 @@ def watch(tray, seconds):
     tracker = Tracker(full_reader())
     throws = (tracker.feed(tray.frame(), frame / tray.FPS) for frame in range(seconds * tray.FPS))
     return [throw for throw in throws if throw]
+
+
+def test_a_quick_evening_of_three_dice_loses_none_without_a_question():
+    """In this one, the shaking hand can pass for a die that still lies in its place."""
+    chance, tray, tracker = (
+        random.Random(2),
+        DemoTray(seed=2),
+        Tracker(Reader([printed_dice("royal-hunter")])),
+    )
+    frames = (tracker.feed(tray.frame(), frame / tray.FPS) for frame in itertools.count())
+    next(frames)
+    for _ in range(32):
+        tray.throw("royal-hunter", faces := chance.choices("000112", k=3))
+        throw = next(filter(None, itertools.islice(frames, 3 * tray.FPS)))
+        assert sorted(die.face for die in throw.dice) == sorted(faces)
 
 
 def test_each_demo_throw_comes_out_of_the_real_tracker_once_sure_and_right():

@@ -335,7 +335,7 @@ def test_a_hand_of_the_floors_colour_leaves_no_mark_on_the_trays_dark_wall():
         return view
 
     motion = MotionDetector(tray(), 0)
-    for number, palm in enumerate([70, 75, 80, 85, None], 1):
+    for number, palm in enumerate([70, 75, 80, 85, None], 2 * FPS):
         motion.advance(tray(palm), number / FPS)
         motion.compare_with_floor()
         motion.find_hand(60, [])
