@@ -57,6 +57,7 @@ def test_the_host_adds_a_die_and_the_tray_counts_its_symbols(serve, phone, chanc
         host, screen = phone(service, code=HOST_KEY), shared_screen(phone, service)
         host.page.goto("/dice")
         host.tap("Add a die", role="link")
+        host.page.wait_for_url("**/dice/new")
         host.page.get_by_label("Name of the die").fill("Fight")
         host.page.get_by_label("Side 1").fill(faces[0])
         host.tap("Teach it")

@@ -10,6 +10,7 @@ def test_a_pad_from_a_file_is_filled_in_revealed_and_played_again_in_two_taps(se
     ada, screen = phone(service), shared_screen(phone, service)
     ada.tap("Start a game", role="link")
     ada.tap("Score pad", role="link")
+    ada.page.wait_for_url("**/new?game=score-pad")
     for name in ("Ada", "Ben"):
         ada.page.get_by_label("Name", exact=True).fill(name)
         ada.page.keyboard.press("Enter")
