@@ -30,7 +30,6 @@ _LEAST_PATH_CHANCE = 0.02  # for a path that was lost
 _OTHER_KIND = 1e-4  # the chance that one die looks like two kinds
 _NO_KNOCKER = 0.003  # the weight of dice that were seen to roll with none of them thrown
 _OPEN_MIND = 0.4  # throws; added to the count of the recent ones with as many dice as a story has
-_HABIT = 3  # throws in a row
 _SURE = 0.95  # of all the weight
 _TOO_MANY = 0.5  # of it, on stories with fewer dice
 _NEGLIGIBLE = 0.004  # of it, on stories without one die of an unsure throw
@@ -209,7 +208,7 @@ def _lost(left: Sequence[Track], explanation: Explanation, rolling: Rolling) -> 
     taken = [
         old for old in left if old not in explanation.moved.values() and any(map(old.looks_like, thrown))
     ]
-    is_habit = list(rolling.habit)[-_HABIT:] == [len(taken)] * _HABIT
+    is_habit = rolling.is_habit(len(taken))
     count = len(taken) if is_habit else min(len(taken), rolling.most_at_once - len(explanation.moved))
     return taken[: max(0, count - len(thrown))]
 
@@ -220,7 +219,7 @@ def _as_usual(explanation: Explanation, rolling: Rolling) -> Explanation:
     A knuckle or a passing die can look like one that still lay in its place until the throw.
     """
     moved, count = explanation.moved, len(explanation.thrown) + len(explanation.moved)
-    is_habit = count > 1 and list(rolling.habit)[-_HABIT:] == [count] * _HABIT
+    is_habit = count > 1 and rolling.is_habit(count)
     if moved and is_habit and all(new.spot.distance(old.spot) > _UNSEEN_KNOCK for new, old in moved.items()):
         return Explanation([*explanation.thrown, *moved], [*explanation.doubtful, *moved])
     return explanation

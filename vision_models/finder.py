@@ -15,6 +15,7 @@ from .pictures import resized
 LEAST_SCORE = 0.3
 _MOST_SPOTS = 300  # room for more dice than the reader vouches for, and for false alarms beside them
 KNOWN_EDGE = 14  # pixels to which dice of a known size are scaled
+_SAME_SIZE = 0.15  # as a logarithm
 _APART = 0.7  # die edges; the middles of two top faces are never closer
 _OTHER_SIZE = 0.33  # as a logarithm; at the top of its range, the finder may see only part of a die
 _USUAL_PIXELS = 120_000  # in the largest level of the pyramid: dice down to a thirtieth of the picture
@@ -46,6 +47,9 @@ class Spot:
 
     def overlaps(self, other: "Spot") -> bool:
         return self.distance(other) < _APART
+
+    def is_as_large_as(self, other: "Spot") -> bool:
+        return abs(math.log(self.edge / other.edge)) < _SAME_SIZE
 
     def shared_area(self, other: "Spot") -> float:
         """How much of the smaller square lies within the other."""

@@ -30,7 +30,7 @@ _OBSTRUCTED, _MAY_BE_OBSTRUCTED = 0.0, -2.5  # log odds
 _OVERLAP = 0.05  # of a face; those of dice that lie side by side share less
 _FACE = np.s_[10:-10, 10:-10]  # of a crop
 _FAINT_INK = 0.5  # of the boldest mark
-_TWIN_SIZE, _TWIN_HUE = 0.15, 0.1  # a logarithm; the summed change in the shares of blue, green and red
+_TWIN_HUE = 0.1  # summed change in the shares of blue, green and red
 _BATCH = 16  # crops; more at once are no faster, and take memory
 _HOPELESS = 0.98  # a chance of being no die that a better crop does not mend
 
@@ -122,12 +122,13 @@ class Detection:
 
     def could_be_twin_of(self, other: "Detection") -> bool:
         """Whether the two are of one size and colour."""
+        if not self.spot.is_as_large_as(other.spot):
+            return False
         mine, theirs = (
             np.median(each.cutout.upright(layout.CROP, layout.CROP_SPAN)[_FACE], (0, 1)) + 1.0
             for each in (self, other)
         )
-        is_as_large = abs(math.log(self.spot.edge / other.spot.edge)) < _TWIN_SIZE
-        return is_as_large and bool(np.abs(mine / mine.sum() - theirs / theirs.sum()).sum() < _TWIN_HUE)
+        return bool(np.abs(mine / mine.sum() - theirs / theirs.sum()).sum() < _TWIN_HUE)
 
     def is_same_die(self, other: "Detection") -> bool:
         distance = self.spot.distance(other.spot)

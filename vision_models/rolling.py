@@ -10,6 +10,7 @@ from .tracks import Track
 _GAP_SECONDS = 0.45  # without a rolling die in sight, which parts one run of rolling from the next
 _HIDDEN_SECONDS = 2.5  # for which a die that rolled may stay under a hand
 _THROWS_REMEMBERED = 24
+_HABIT = 3  # throws in a row
 
 
 class Rolling:
@@ -24,6 +25,10 @@ class Rolling:
     def expected_count(self) -> int:
         """How many dice were seen in this run, or the last throw had if that is more."""
         return max([self.most_at_once, *list(self.habit)[-1:]])
+
+    def is_habit(self, count: int) -> bool:
+        """Whether the last few throws all had this many dice."""
+        return list(self.habit)[-_HABIT:] == [count] * _HABIT
 
     def note(self, rolled: Sequence[Track], arrived: Sequence[Track], time: float) -> None:
         """`rolled` were seen to move by themselves. A run goes on for as long as `arrived` dice await it."""

@@ -15,7 +15,6 @@ from .seen import SeenDie
 FAIR_SCORE, CLEAR_SCORE = 0.55, 0.8
 _SOME_SCORE = 0.35
 SAME_PLACE, _SAME_ANGLE = 0.2, math.radians(10)  # die edges and radians; a thrown die almost never lands so
-_SAME_SIZE = 0.15  # as a logarithm
 _JITTER = 0.12  # die edges by which the finder wavers
 _MOST_CREEP = 0.25  # die edges, of a die that counts as still
 _SETTLE_SECONDS = 0.19  # a die about to tip over pauses for less; at 10 frames a second this is three frames
@@ -114,12 +113,9 @@ class Track:
     def lies_like(self, other: "Track") -> bool:
         return self.spot.distance(other.spot) < SAME_PLACE and self.spot.twist(other.spot) < _SAME_ANGLE
 
-    def is_as_large_as(self, other: "Track") -> bool:
-        return abs(math.log(self.spot.edge / other.spot.edge)) < _SAME_SIZE
-
     def is_glimpse_of(self, die: "Track") -> bool:
         """Whether this is a die in its old place, so shaded or covered that only the finder knows it."""
-        is_alike = self.spot.score > FAIR_SCORE and self.is_as_large_as(die)
+        is_alike = self.spot.score > FAIR_SCORE and self.spot.is_as_large_as(die.spot)
         return self.in_sight and self.shaded and is_alike and self.lies_like(die)
 
     def looks_like(self, other: "Track") -> bool:

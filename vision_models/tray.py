@@ -281,7 +281,7 @@ class Tray:
             return True
         was_bare = old.bare_at is not None and old.bare_at < new.since - _BARE_SECONDS
         is_nudged = distance < _NUDGE and not (has_rolled or was_bare or new.in_the_open)
-        is_nudged = is_nudged and old.is_as_large_as(new)
+        is_nudged = is_nudged and old.spot.is_as_large_as(new.spot)
         return old.face == new.face and (old.lies_like(new) or is_nudged)
 
     def _was_taken(self, die: Track) -> bool:

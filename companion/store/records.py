@@ -126,7 +126,7 @@ class Digest(_Record):
     result: Result | None = None
     dice: dict[str, DieTally] | None = None
     options: dict[str, JsonValue] = {}
-    """As the game was started."""
+    """As the game was started; for one that the players have named, as they now stand."""
     ended: str | None = None
     """For a finished game that has been opened again: when it first ended."""
     named: Named | None = None
