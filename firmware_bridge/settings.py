@@ -1,9 +1,12 @@
 """What an owner can set about each device. Each model is a section of the settings file."""
 
 import re
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from .stream_address import StreamAddress
 
 _USABLE_PINS = range(2, 28)  # 0 and 1 identify add-on boards
 
@@ -38,6 +41,17 @@ class CameraSettings(Section):
     source: _Source = "auto"
     exposure_ms: float | None = Field(None, ge=0.1, le=60, strict=True)
     focus_cm: float | None = Field(None, ge=5, le=500, strict=True)
+    username: str = Field("", max_length=256)
+    password: str = Field("", max_length=256, repr=False)
+
+    def stream(self, source: str) -> StreamAddress:
+        """Parse a stream's address. The login in these settings is added only to their own `source`."""
+        address = StreamAddress.parse(source)
+        if source != self.source:
+            return address
+        return replace(
+            address, username=self.username or address.username, password=self.password or address.password
+        )
 
 
 class GpioSettings(Section):

@@ -25,9 +25,6 @@ _CHECK_PRIVACY = f"{_CHECK_CABLE} The system’s privacy settings must let this 
 _NONE_FOUND = "No camera was found. Check its cable, or name a stream's address."
 _NO_ADDRESS = "That is not a stream's address. It should begin with http:// or rtsp://."
 _CHECK_STREAM = "Check the address, and that the camera app is running on the same network."
-# A password may come before an @, in the path or in the query, so only the host is ever repeated. With an @
-# further on, even that is not known for sure.
-_HOST = re.compile(r"\w+://(?:[^/?#]*@)?((?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::[0-9]{1,5})?)(?:[/?#][^@]*)?")
 # Such as ada:secret@phone/video, phone:8080/video?key=secret or rtsp:/phone, and not C:\film.mp4.
 _MISTYPED_ADDRESS = re.compile(r"[^/\\]{2,}:|[^/\\]*@.*/|(?:https?|rtsp)\W|.*\?.*=", re.IGNORECASE)
 # FFmpeg plays a long enough text file as a video of a terminal.
@@ -61,7 +58,7 @@ def open_camera(
             return _numbered(int(source), backend, settings, clock)
         return _device(devices / f"video{source}", settings, clock)
     if "://" in source:
-        return _stream(source.strip(), clock)
+        return _stream(source, settings, clock)
     if not source or "\0" in source:
         raise CameraError("No camera was named. Give auto, a device, a video file or a stream's address.")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises for an unknown user
@@ -122,16 +119,17 @@ def _device(path: Path, settings: CameraSettings, clock: _Clock) -> Camera:
     return _live(webcam, str(path), _CHECK_CABLE, clock)
 
 
-def _stream(url: str, clock: _Clock) -> Camera:
-    scheme, _, rest = url.partition("://")
-    scheme = scheme.lower()  # a phone's keyboard begins with a capital, which FFmpeg does not take
-    if scheme not in _STREAM_SCHEMES:
+def _stream(source: str, settings: CameraSettings, clock: _Clock) -> Camera:
+    if source.strip().partition("://")[0].lower() not in _STREAM_SCHEMES:
         raise CameraError(_NO_ADDRESS)
+    try:
+        address = settings.stream(source)
+    except ValueError as error:
+        raise CameraError(str(error)) from None
     from .stream import Stream  # PyAV takes 17 MB, which a rig with a camera of its own is spared
 
-    name = f"{scheme}://{host[1]}" if (host := _HOST.fullmatch(url)) else "the stream"
-    stream = Stream(f"{scheme}://{rest}", clock)
-    return _live(stream, name, stream.remedy or _CHECK_STREAM, clock)
+    stream = Stream(address.with_login, clock)
+    return _live(stream, address.origin, stream.remedy or _CHECK_STREAM, clock)
 
 
 def _live(capture: Capture, name: str, remedy: str, clock: _Clock) -> Camera:

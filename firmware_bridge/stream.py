@@ -14,7 +14,7 @@ _OPTIONS = {
     "fpsprobesize": "0",  # or FFmpeg first collects some 40 frames, to learn a rate that nobody needs
 }
 _WRONG_PAGE = "The app answers, but has no video there. Most have it at an address that ends in /video."
-_WRONG_LOGIN = "The app wants a login. Put it before the host, as in http://NAME:PASSWORD@PHONE:8080/video."
+_WRONG_LOGIN = "The app wants a login. Give its user name and password in the camera’s settings."
 _REMEDIES: dict[type[Exception], str] = {
     av.InvalidDataError: _WRONG_PAGE,
     av.HTTPNotFoundError: _WRONG_PAGE,

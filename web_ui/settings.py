@@ -13,6 +13,7 @@ from companion.service.settings_changes import (
     HotspotChange,
     MqttChange,
     camera_choices,
+    stream_of,
 )
 from companion.service.version import VERSION
 
@@ -34,6 +35,8 @@ class CameraSetting(BaseModel):
     source: str
     choices: dict[str, str]
     overridden_by: str | None
+    username: str
+    has_password: bool
 
 
 class MqttSetting(BaseModel):
@@ -104,11 +107,13 @@ def _present() -> RigSettings:
         settings = service().current_settings()
     except SettingsError as error:
         raise HttpError(409, "illegal", f"{error} Mend the file on the rig first.") from None
-    mqtt = settings.mqtt
+    mqtt, stream = settings.mqtt, stream_of(settings.camera)
     return RigSettings(
         version=VERSION,
         camera=CameraSetting(
-            source=shown_address(settings.camera.source),
+            source=shown_address(stream.without_login if stream else settings.camera.source),
+            username=stream.username if stream else "",
+            has_password=bool(stream and stream.password),
             choices=camera_choices(),
             overridden_by=service().camera_flag,
         ),

@@ -32,7 +32,7 @@ def bug_report(service: Service) -> str:
         "Settings": _settings(settings) if settings else (),
         "Log since the start": list(service.recent_log.records),
     }
-    logins = (settings.wifi, settings.hotspot, settings.mqtt) if settings else ()
+    logins = (settings.wifi, settings.hotspot, settings.mqtt, settings.camera) if settings else ()
     secrets = [*service.gate.secrets, *(login.password for login in logins)]
     parts = (f"{title}\n{redacted(_lines(*lines), secrets)}" for title, lines in sections.items())
     return "\n".join([f"Carnival Companion {VERSION}, {service.table.calendar.now()}\n", *parts])

@@ -129,6 +129,8 @@ def password_reminder(folder: Path) -> str | None:
         )
     if settings.mqtt.host and settings.mqtt.username and not settings.mqtt.password:
         reminders.append("Enter the MQTT broker’s password again under Check the rig, Settings.")
+    if settings.camera.username and not settings.camera.password:
+        reminders.append("Enter the camera’s password again under Check the rig, Settings.")
     return " ".join(reminders) or None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -12,15 +13,17 @@ from companion.games import Input, MalformedError
 from companion.store import SETTINGS_FILE
 from companion.store.settings_file import with_values, write_settings
 from companion.table import Refusal, RefusedError
-from firmware_bridge import find_cameras
+from firmware_bridge import CameraSettings, find_cameras
+from firmware_bridge.stream_address import StreamAddress
 
 from .settings import MqttSettings, Settings, SettingsError, parse_settings, problem_of, settings_text
 
 _STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
+_NO_STREAM = "Choose a camera that was found, or type a whole address, beginning with http:// or rtsp://."
 _LONGEST_ADDRESS = 500
 _LONGEST_NETWORK_NAME = 32  # bytes, as Wi-Fi has it
 
-_PASTED_BROKER = re.compile(r"(?:(?:mqtt|tcp)://)?([\w.-]+)(?::([0-9]{1,5}))?/?", re.IGNORECASE)
+_PASTED_BROKER = re.compile(r"(?:(?:mqtt|tcp)://)?([\w.-]+|\[[\w:.]+\])(?::([0-9]{1,5}))?/?", re.IGNORECASE)
 
 _Values = Mapping[str, str | int]
 
@@ -32,6 +35,7 @@ def _one_line(text: str) -> str:
 
 
 _Line = Annotated[str, AfterValidator(str.strip), AfterValidator(_one_line)]
+_Password = Annotated[str, AfterValidator(_one_line), Field(repr=False)]
 
 
 def camera_choices() -> dict[str, str]:
@@ -40,27 +44,44 @@ def camera_choices() -> dict[str, str]:
     return {"auto": "Automatic", **found, "none": "Off"}
 
 
+def stream_of(camera: CameraSettings) -> StreamAddress | None:
+    """The address and login of the network camera that the settings name, if they name one."""
+    with suppress(ValueError):
+        return camera.stream(camera.source)
+    return None
+
+
 class CameraChange(Input):
     source: _Line
     """`auto`, `none`, the source of a camera that was found, or an http or rtsp address."""
+    username: Annotated[_Line, Field(max_length=256)] = ""
+    password: Annotated[_Password, Field(max_length=256)] = ""
+    """An empty one keeps the present password, if the host, the port and the user stay the same."""
 
     def values(self, present: Settings) -> _Values:
         """A file or a device that was not found is for those who can log in to the machine."""
-        if self.source not in camera_choices():
-            _require_stream(self.source)
-        return {"source": self.source}
+        if self.source in camera_choices():
+            return {"source": self.source, "username": "", "password": ""}
+        new, old = self._stream(), stream_of(present.camera)
+        username, password = new.username or self.username, self.password or new.password
+        if old and (old.origin, old.username) == (new.origin, username):
+            password = password or old.password
+        return {"source": new.without_login, "username": username, "password": password}
 
-
-def _require_stream(address: str) -> None:
-    try:
-        url = urlsplit(address)
-        is_whole = url.scheme in _STREAM_SCHEMES and url.hostname and url.port != 0
-    except ValueError:
-        is_whole = False
-    if not is_whole or " " in address or len(address) > _LONGEST_ADDRESS:
-        raise MalformedError(
-            "Choose a camera that was found, or type a whole address, beginning with http:// or rtsp://."
-        )
+    def _stream(self) -> StreamAddress:
+        if self.source.lower().partition("://")[0] not in _STREAM_SCHEMES:
+            raise MalformedError(_NO_STREAM)
+        try:
+            address = StreamAddress.parse(self.source)
+        except ValueError as error:
+            raise MalformedError(str(error)) from None
+        try:
+            is_whole = urlsplit(address.origin).port != 0
+        except ValueError:
+            is_whole = False
+        if not is_whole or " " in address.path or len(self.source) > _LONGEST_ADDRESS:
+            raise MalformedError(_NO_STREAM)
+        return address
 
 
 class HotspotChange(Input):
@@ -85,23 +106,44 @@ class MqttChange(Input):
     port: int | None = None
     username: _Line | None = None
     """An empty one takes the password with it."""
-    password: Annotated[str, AfterValidator(_one_line), Field(repr=False)] = ""
-    """An empty one keeps the present password."""
+    password: _Password = ""
+    """An empty one keeps the present password, if the host, the port and the user stay the same."""
     name: _Line | None = None
 
     def values(self, present: Settings) -> _Values:
-        values = self.model_dump(exclude_defaults=True)
-        if pasted := _PASTED_BROKER.fullmatch(self.host or ""):
-            values |= {"host": pasted[1], "port": int(pasted[2])} if pasted[2] else {"host": pasted[1]}
-        if self.username == "":
+        old = present.mqtt
+        values = self.model_dump(exclude_defaults=True) | self._pasted(old)
+        new = self._checked(old.model_dump() | {"password": ""} | values)
+        if (new.address.lower(), new.username) != (old.address.lower(), old.username):
             values.setdefault("password", "")
+        return values
+
+    def _pasted(self, old: MqttSettings) -> dict[str, str | int]:
+        """The host and port in a whole address. A form also sends the present port, which then gives way."""
+        if not (pasted := _PASTED_BROKER.fullmatch(self.host or "")):
+            if "/" in (self.host or ""):
+                raise MalformedError(
+                    "Give the broker as HOST or mqtt://HOST:PORT, with its login in the fields below."
+                    " TLS and WebSockets are not supported."
+                )
+            return {}
+        host = pasted[1].strip("[]")
+        if not pasted[2]:
+            return {"host": host}
+        if self.port not in (None, old.port, port := int(pasted[2])):
+            raise MalformedError(
+                f"The address says port {port}, and the Port field says {self.port}. Make them agree."
+            )
+        return {"host": host, "port": port}
+
+    @staticmethod
+    def _checked(values: _Values) -> MqttSettings:
         try:
-            MqttSettings.model_validate(present.mqtt.model_dump() | values)
+            return MqttSettings.model_validate(values)
         except ValidationError as error:
             first = error.errors()[0]
             subject = f"The {first['loc'][0]}".replace("host", "broker") if first["loc"] else "That"
             raise MalformedError(f"{subject} is wrong: {problem_of(first)}.") from None
-        return values
 
 
 Change = CameraChange | HotspotChange | MqttChange

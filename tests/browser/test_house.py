@@ -29,7 +29,10 @@ HELD_BANNERS = """
 
 def test_the_host_sets_the_camera_the_hotspot_and_the_broker(serve, phone, broker, tmp_path):
     def fill(label, text):
-        host.page.get_by_role("textbox", name=label).fill(str(text))
+        field(label).fill(str(text))
+
+    def field(label):
+        return host.page.get_by_role("textbox", name=label).last
 
     (tmp_path / "data").mkdir()
     (tmp_path / "data/settings.toml").write_text(SETTINGS)
@@ -52,13 +55,19 @@ def test_the_host_sets_the_camera_the_hotspot_and_the_broker(serve, phone, broke
     host.tap("Rename it")
     host.sees("must join it again", "#question")
     host.tap("Yes")
-    for label, text in {"Broker": "127.0.0.1", "Port": broker.port, "User name": USERNAME}.items():
+    for label, text in {"Broker": f"mqtt://127.0.0.1:{broker.port}", "User name": USERNAME}.items():
         fill(re.compile(f"^{label}"), text)
     fill("Password", "a slip")
     host.tap("Save and connect")
     host.sees("refuses the user name and password", "#mqtt-now")
     host.sees("Ada’s tent", "#hotspot-now")
+    expect(field("Port")).to_have_value(str(broker.port))
+    expect(field(re.compile("^Broker"))).to_have_value("127.0.0.1")
+    expect(field("Password")).to_have_attribute("placeholder", "Unchanged")
+    fill("User name", "another")
+    expect(field("Password")).to_have_attribute("placeholder", "Type it again")
     host.looks_right("settings")
+    fill("User name", USERNAME)
     fill("Password", PASSWORD)
     fill("Name of this table", "Front room")
     host.tap("Save and connect")

@@ -176,8 +176,8 @@ def test_an_rtsp_stream_opens_with_its_password_and_not_with_another():
     [
         ("http://ada:hunter2@{}/video?token=sesame", "No picture from http://{}."),
         ("http://{}/user=ada&password=hunter2", "No picture from http://{}."),
-        ("http://{}/video?user=ada@sesame&password=hunter2", "No picture from the stream."),
-        ("http://{}/video?password=ada@hunter2", "No picture from the stream."),
+        ("http://{}/video?user=ada@sesame&password=hunter2", "No picture from http://{}."),
+        ("http://{}/video?password=ada@hunter2", "No picture from http://{}."),
         ("htp://ada:hunter2@{}/video", "That is not a stream's address."),
         ("ada:hunter2@http://{}/video", "That is not a stream's address."),
         ("http:/ada:hunter2@{}/video", "That is not a stream's address."),

@@ -105,6 +105,7 @@ export async function perform(element, request) {
     if (!answer) return;
     if (refused?.element === element) withdraw(refused.message);
     element.closest("dialog")?.close();
+    element.dispatchEvent(new Event("saved", { bubbles: true }));
     if ("clear" in element.dataset) element.reset();
     if (!("stay" in element.dataset)) showResult(next?.replace("{name}", encodeURIComponent(answer.name)));
   } catch (error) {

@@ -1,0 +1,51 @@
+"""The address of a network camera, with its login kept apart."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import quote, unquote
+
+# After the host, an @ counts as part of the path only in a value, as in ?user=ada@home. Anywhere else it may
+# be the end of a password with a / or # in it, whose first half would then be looked up as the host.
+_ADDRESS = re.compile(
+    r"(?P<scheme>\w+)://(?:(?P<login>[^/?#]*)@)?"
+    r"(?P<host>(?:[\w.-]+|\[[\w:.%]+\])(?::[0-9]{1,5})?)"
+    r"(?P<path>[/?#][^@=]*(?(login)(?:=[^@]*)?|(?:=.*)?))?"
+)
+
+
+@dataclass(frozen=True)
+class StreamAddress:
+    """`origin` is the scheme, host and port. It is all that a message may repeat: a path can hold a token."""
+
+    origin: str
+    path: str = field(default="", repr=False)
+    username: str = field(default="", repr=False)
+    password: str = field(default="", repr=False)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Split an address, or raise a `ValueError` that names the cause and repeats none of the text."""
+        if not (found := _ADDRESS.fullmatch(text.strip())):
+            raise ValueError(
+                "The address has an @ that could be part of a password or of the path. Give the user name and"
+                " the password in their own fields, and write any other @ as %40."
+                if "@" in text
+                else "That is not a stream's address. It should begin with http:// or rtsp://, and a host."
+            )
+        username, _, password = (found["login"] or "").partition(":")
+        # A phone's keyboard begins with a capital, which FFmpeg does not take.
+        origin = f"{found['scheme']}://{found['host']}".lower()
+        return cls(origin, found["path"] or "", unquote(username), unquote(password))
+
+    @property
+    def without_login(self) -> str:
+        return self.origin + self.path
+
+    @property
+    def with_login(self) -> str:
+        """The address as FFmpeg takes it."""
+        if not (self.username or self.password):
+            return self.without_login
+        login = f"{quote(self.username, safe='')}:{quote(self.password, safe='')}"
+        return self.without_login.replace("://", f"://{login}@", 1)
