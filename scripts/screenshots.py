@@ -13,7 +13,7 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 from tests.support.chromium import launch
 from tests.support.service import HOST_KEY, ServiceProcess
 from tests.support.stream import StreamedTray, lay
-from vision_models.demo_art import cube_showing
+from vision_models.drawing.demo_art import cube_showing
 
 _FOLDER = Path(__file__).parents[1] / "docs/pictures"
 _NAMES = ["Ada", "Ben", "Cleo"]

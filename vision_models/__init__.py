@@ -5,18 +5,18 @@ Frames are numpy arrays of uint8, rows × columns × (blue, green, red).
 
 from typing import TYPE_CHECKING
 
-from .advice import Advice, advise
-from .art import DESIGNS, face_svg
-from .demo import DemoTray
-from .dice_set import DiceError, DiceSet, Example
-from .gallery import misfiled
-from .pictures import PictureError, decode_picture, encode_jpeg, load_picture
-from .print_sheet import printout
-from .printed import printed_dice
-from .reader import Reader
-from .seen import MOST_DICE, PIPS, SeenDie, Throw
-from .shelf import DiceShelf
-from .tracker import Tracker
+from .drawing.art import DESIGNS, face_svg
+from .drawing.demo import DemoTray
+from .drawing.print_sheet import printout
+from .drawing.printed import printed_dice
+from .pictures.files import PictureError, decode_picture, encode_jpeg, load_picture
+from .reading.advice import Advice, advise
+from .reading.dice_set import DiceError, DiceSet, Example
+from .reading.gallery import misfiled
+from .reading.reader import Reader
+from .reading.seen import MOST_DICE, PIPS, SeenDie, Throw
+from .reading.shelf import DiceShelf
+from .tracking.tracker import Tracker
 
 __all__ = [
     "MOST_DICE",

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.souls import CHIPS, FATES, GAME
 from tests.support.stream import StreamedTray, lay
-from vision_models.demo_art import cube_showing
+from vision_models.drawing.demo_art import cube_showing
 
 ASKS = "The camera is not sure"
 

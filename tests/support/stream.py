@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from tests.vision_models.stage import Die, photo
-from vision_models.cube import Cube
+from vision_models.drawing.cube import Cube
 
 _FRAME_SECONDS = 0.1
 _PLACES = [(220, 150), (420, 230), (270, 340)]

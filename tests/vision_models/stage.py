@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from vision_models import PRINTED_DICE, Reader, Tracker, printed_dice
-from vision_models.cube import Cube, draw_cube, draw_shadow, pose, turn
-from vision_models.demo_art import EDGE, LAMP, UP, cube_showing, empty_tray, perspective
+from vision_models.drawing.cube import Cube, draw_cube, draw_shadow, pose, turn
+from vision_models.drawing.demo_art import EDGE, LAMP, UP, cube_showing, empty_tray, perspective
 
 FPS = 10  # as on a Pi 4
 SKIN = np.array((0.48, 0.6, 0.82), np.float32)

@@ -1,7 +1,7 @@
 import numpy as np
 
-from vision_models.finder import _in_bands, _planes
-from vision_models.network import run_network
+from vision_models.reading.finder import _in_bands, _planes
+from vision_models.reading.network import run_network
 
 
 def test_a_large_sheet_gives_the_same_output_in_bands_as_whole():

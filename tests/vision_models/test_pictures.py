@@ -117,7 +117,7 @@ def test_a_png_decoded_in_bands_is_the_same_as_one_decoded_whole(clean, mode, mo
         image.putalpha(image.getchannel(0))
     data = saved(image, "PNG", compress_level=1, exif=exif)
     whole = decode_picture(data)
-    monkeypatch.setattr("vision_models.picture_formats._SMALL_BYTES", 0)
+    monkeypatch.setattr("vision_models.pictures.formats._SMALL_BYTES", 0)
     assert np.array_equal(decode_picture(data), whole)
     with pytest.raises(PictureError, match="damaged"):
         decode_picture(png_claiming(400, 400))
@@ -192,7 +192,9 @@ def test_a_jpeg_of_two_hundred_megapixels_comes_back_at_an_eighth():
 
 @pytest.mark.parametrize("kind", ["PNG", "WEBP", "HEIC"])
 def test_any_large_picture_is_reduced_with_every_part_in_its_place(kind, monkeypatch):
-    monkeypatch.setattr("vision_models.pictures._WORKING_PIXELS", 500_000)  # so that 4.8 million are large
+    monkeypatch.setattr(
+        "vision_models.pictures.files._WORKING_PIXELS", 500_000
+    )  # so 4.8 million are large
     image = Image.new("RGB", (2500, 1900), "blue")
     image.paste("red", (1500, 900, 2500, 1900))
     data = heic(image, tile_size=512) if kind == "HEIC" else saved(image, kind, method=0, compress_level=1)

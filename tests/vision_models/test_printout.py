@@ -14,8 +14,8 @@ from companion.games import DICE
 from tests.support.plugins import install
 from tests.vision_models.stage import Die, full_reader, photo, plain_floor
 from vision_models import PRINTED_DICE, DiceError, face_svg, printed_dice, printout
-from vision_models.art import DESIGNS, colour
-from vision_models.cube import Cube
+from vision_models.drawing.art import DESIGNS, colour
+from vision_models.drawing.cube import Cube
 
 SIDES = {
     "royal-hunter": ["0", "2", "1", "0", "1", "1"],

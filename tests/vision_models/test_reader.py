@@ -20,8 +20,8 @@ from tests.vision_models.stage import (
     plain_floor,
 )
 from vision_models import MOST_DICE, DiceError, DiceSet, Example, Reader, advise, printed_dice
-from vision_models.cube import Cube, Lamp
-from vision_models.demo_art import pip_cube
+from vision_models.drawing.cube import Cube, Lamp
+from vision_models.drawing.demo_art import pip_cube
 from vision_models.training import clutter, lookalikes
 from vision_models.training.chance import Chance
 

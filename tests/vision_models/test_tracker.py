@@ -8,8 +8,8 @@ import pytest
 
 from tests.vision_models.stage import FPS, Die, Film, die, exposed, faces, full_reader, picture, pip_reader
 from vision_models import Tracker, decode_picture
-from vision_models.cube import Cube
-from vision_models.motion import MotionDetector
+from vision_models.drawing.cube import Cube
+from vision_models.tracking.motion import MotionDetector
 
 
 def test_three_dice_are_one_throw_reported_within_four_tenths_of_a_second():

@@ -8,7 +8,7 @@ import random
 import cv2
 import numpy as np
 
-from ..arrays import Floats
+from ..pictures.arrays import Floats
 
 _FIELD = 384  # pixels along a stored noise field
 

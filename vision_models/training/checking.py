@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from .. import PRINTED_DICE
-from ..arrays import Pixels
-from ..dice_set import DiceError, DiceSet
-from ..printed import printed_dice
-from ..reader import Reader
-from ..seen import SeenDie
+from ..drawing.printed import printed_dice
+from ..pictures.arrays import Pixels
+from ..reading.dice_set import DiceError, DiceSet
+from ..reading.reader import Reader
+from ..reading.seen import SeenDie
 from . import clutter, photo_sets
 from .chance import Chance
 from .dice import InventedDie, invent_die

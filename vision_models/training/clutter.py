@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from ..arrays import Floats, Pixels
+from ..pictures.arrays import Floats, Pixels
 from . import face_marks, lookalikes
 from .chance import Chance, blend
 from .painting import fill, lay, rounded, stamp

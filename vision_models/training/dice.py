@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..arrays import Floats
-from ..cube import Cube
+from ..drawing.cube import Cube
+from ..pictures.arrays import Floats
 from . import face_marks
 from .chance import Chance, blend, brightness
 from .face_marks import SIDE

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..arrays import Floats, Pixels
-from ..art import DESIGNS, face_mask
-from ..cube import PIP_PLACES
+from ..drawing.art import DESIGNS, face_mask
+from ..drawing.cube import PIP_PLACES
+from ..pictures.arrays import Floats, Pixels
 from .chance import Chance
 
 SIDE = 64  # pixels along a side's picture

@@ -10,12 +10,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from .. import finder
-from ..arrays import Floats, Pixels
-from ..cutout import Cutout
-from ..finder import Spot
-from ..identifier import Detection, identify
-from ..pictures import resized
+from ..pictures.arrays import Floats, Pixels
+from ..pictures.files import resized
+from ..reading import finder
+from ..reading.cutout import Cutout
+from ..reading.finder import Spot
+from ..reading.identifier import Detection, identify
 from . import photo_sets, shards
 from .chance import Chance
 from .photo_sets import Label

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .. import layout
-from ..arrays import Floats, Pixels
+from ..pictures.arrays import Floats, Pixels
+from ..reading import layout
 from . import shards
 from .fitting import Marking, convolution, fit
 from .scenes import PATCH, PATCH_EDGE

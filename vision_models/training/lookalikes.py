@@ -6,8 +6,8 @@ import math
 import cv2
 import numpy as np
 
-from ..arrays import Floats
-from ..cube import turn
+from ..drawing.cube import turn
+from ..pictures.arrays import Floats
 from . import face_marks
 from .chance import Chance, blend, brightness
 from .painting import fill, lay, rounded, stamp

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from ..arrays import Floats
+from ..pictures.arrays import Floats
 from . import face_marks
 from .chance import Chance, blend
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ..arrays import Pixels
+from ..pictures.arrays import Pixels
 from .chance import Chance
 
 SETS = ("train-trays", "train-closeups", "train-desk")

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import layout
-from ..arrays import Floats
-from ..cutout import Cutout
-from ..finder import Spot
-from ..network import runtime
+from ..pictures.arrays import Floats
+from ..reading import layout
+from ..reading.cutout import Cutout
+from ..reading.finder import Spot
+from ..reading.network import runtime
 from .chance import Chance
 from .dice import invent_die
 from .scenes import PATCH, PATCH_EDGE, die_patch, scene

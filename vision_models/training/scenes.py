@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from ..arrays import Floats, Pixels
-from ..cube import Lamp, draw_cube, draw_shadow, pose
-from ..finder import framed
+from ..drawing.cube import Lamp, draw_cube, draw_shadow, pose
+from ..pictures.arrays import Floats, Pixels
+from ..reading.finder import framed
 from . import clutter, lookalikes
 from .chance import Chance, blend, brightness
 from .dice import InventedDie

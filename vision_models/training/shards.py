@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats, Pixels
+from ..pictures.arrays import Floats, Pixels
 from .chance import Chance
 from .dice import invent_die
 from .scenes import die_patch, obstructed_patch, phantom_patch, scene

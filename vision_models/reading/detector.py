@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..pictures.arrays import Pixels
 from . import finder
-from .arrays import Pixels
 from .dice_set import DiceSet
 from .finder import Spot
 from .gallery import Gallery, Match

@@ -12,8 +12,8 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from .arrays import Floats
-from .dice_set import DiceError
+from ..pictures.arrays import Floats
+from ..reading.dice_set import DiceError
 
 Points = tuple[tuple[float, float], ...]
 

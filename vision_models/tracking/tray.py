@@ -4,10 +4,10 @@ import math
 
 import cv2
 
-from .arrays import Pixels
-from .detector import Detector
-from .finder import Spot
-from .identifier import Detection, identify
+from ..pictures.arrays import Pixels
+from ..reading.detector import Detector
+from ..reading.finder import Spot
+from ..reading.identifier import Detection, identify
 from .motion import MotionDetector
 from .rolling import Rolling
 from .search import Search

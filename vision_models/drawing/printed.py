@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from .arrays import Floats
+from ..pictures.arrays import Floats
+from ..pictures.files import encode_jpeg
+from ..reading.cutout import PATCH, PATCH_SPAN
+from ..reading.dice_set import DiceSet, Example
 from .art import colour, design_of, face_mask
 from .cube import Cube, Lamp, draw_cube, draw_shadow, pose
-from .cutout import PATCH, PATCH_SPAN
-from .dice_set import DiceSet, Example
-from .pictures import encode_jpeg
 
 _SIDE = 80  # pixels along a side's picture
 _STICKER_MARGIN = 7  # pixels of a white blank die that show around a sticker

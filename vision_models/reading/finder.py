@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from ..pictures.arrays import Floats, Pixels
+from ..pictures.files import resized
 from . import layout
-from .arrays import Floats, Pixels
 from .network import run_network
-from .pictures import resized
 
 # The finder only proposes: the identifier turns down what is no die, so this errs towards too many.
 LEAST_SCORE = 0.3

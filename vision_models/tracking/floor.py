@@ -6,7 +6,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from .arrays import Floats, Pixels
+from ..pictures.arrays import Floats, Pixels
 
 Window: TypeAlias = tuple[slice, slice]
 

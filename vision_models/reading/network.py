@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats
+from ..pictures.arrays import Floats
 
 
 def runtime() -> Any:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from .arrays import Pixels
-from .finder import Spot
-from .identifier import Detection
-from .seen import SeenDie
+from ..pictures.arrays import Pixels
+from ..reading.finder import Spot
+from ..reading.identifier import Detection
+from ..reading.seen import SeenDie
 
 # Scores of the finder. Fingertips seldom reach the first, and hardly ever the second.
 FAIR_SCORE, CLEAR_SCORE = 0.55, 0.8

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ..pictures.arrays import Floats, Pixels
 from . import layout
-from .arrays import Floats, Pixels
 from .cutout import PATCH_SPAN, Cutout
 from .finder import Spot
 from .network import run_network

@@ -11,10 +11,10 @@ from typing import Literal
 
 import cv2
 
-from .arrays import Pixels
+from ..pictures.arrays import Pixels
+from ..reading.dice_set import DiceError
 from .cube import Cube
 from .demo_art import EDGE, HEIGHT, DrawnDie, cube_showing, draw_dice, draw_hand, empty_tray
-from .dice_set import DiceError
 
 # Dice land near these places, far enough apart never to touch. Each row is a lane to roll along.
 _COLUMNS, _ROWS = (190, 335, 480), (125, 240, 355)

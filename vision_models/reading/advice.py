@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .arrays import Pixels
-from .pictures import resized
+from ..pictures.arrays import Pixels
+from ..pictures.files import resized
 from .seen import MOST_DICE, SeenDie
 
 _SMALLEST_BOX = 34  # pixels; the identifier looks at a die 34 pixels across, so smaller ones lose detail

@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from . import finder
-from .arrays import Pixels
-from .detector import Detector
-from .finder import Spot
-from .identifier import Detection, all_round, identify
+from ..pictures.arrays import Pixels
+from ..reading import finder
+from ..reading.detector import Detector
+from ..reading.finder import Spot
+from ..reading.identifier import Detection, all_round, identify
+from ..reading.pattern import Pattern
 from .motion import MotionDetector
-from .pattern import Pattern
 from .tracks import CLEAR_SCORE, FAIR_SCORE, Track
 
 _LEAST_SCORE = 0.15  # something new on the floor is likelier to be a die than a spot in a photo is

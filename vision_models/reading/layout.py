@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from .arrays import Floats, Pixels
+from ..pictures.arrays import Floats, Pixels
 
 # The finder answers once for each square of this many pixels, with these channels.
 STRIDE = 8

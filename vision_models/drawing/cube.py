@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .arrays import Floats
+from ..pictures.arrays import Floats
 
 # For each side, the directions of its picture's columns and rows, and its outward normal.
 SIDE_FRAMES = np.array(

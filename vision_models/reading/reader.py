@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from .arrays import Pixels
+from ..pictures.arrays import Pixels
+from ..pictures.files import decode_picture
 from .detector import Detector, seen_die
 from .dice_set import DiceError, DiceSet, Example
 from .finder import Spot
 from .gallery import largest_group
 from .identifier import all_round, describe
-from .pictures import decode_picture
 from .seen import SeenDie
 
 _CLOSE_UP = 0.22  # of the picture's shorter side; a die this large in its middle is what was photographed

@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from .arrays import Pixels
-from .picture_formats import Decoded, OpenPicture, open_picture
+from .formats import Decoded, OpenPicture, open_picture
 
 _MOST_BYTES = 100_000_000
 _CAMERA_KINDS = ("JPEG", "progressive JPEG", "HEIC", "AVIF")

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
-from .arrays import Pixels
+from ..pictures.arrays import Pixels
+from ..pictures.files import encode_jpeg
+from ..reading.reader import Reader
+from ..reading.seen import SeenDie, Throw
 from .explanation import explain
-from .pictures import encode_jpeg
-from .reader import Reader
-from .seen import SeenDie, Throw
 from .tracks import PHANTOM_SECONDS, Track
 from .tray import Tray
 

@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ..reading.seen import PIPS
 from .rolling import Rolling
-from .seen import PIPS
 from .tracks import Track
 
 # The odds that a die was knocked and not taken, by the seconds from when it was last seen in its place

@@ -12,7 +12,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from .arrays import Floats
+from ..pictures.arrays import Floats
 from .identifier import Detection
 
 _SIZE = 36  # pixels

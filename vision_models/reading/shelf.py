@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pydantic
 
+from ..pictures.files import PictureError, decode_picture
 from .dice_set import DiceError, DiceSet, Example
-from .pictures import PictureError, decode_picture
 
 _VERSION = 1
 _SUFFIX = ".dice.json"

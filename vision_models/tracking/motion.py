@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from .arrays import Floats, Pixels
-from .finder import Spot
+from ..pictures.arrays import Floats, Pixels
+from ..pictures.files import resized
+from ..reading.finder import Spot
 from .floor import Floor, unlike_in_hue
-from .pictures import resized
 
 _PIXELS = 40_000  # in a thumbnail: the smallest die that can be read is still four pixels across
 _CHANGE = 16  # levels out of 255; above the noise of a webcam once it is scaled down

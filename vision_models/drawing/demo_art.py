@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .arrays import Floats
+from ..pictures.arrays import Floats
+from ..reading.dice_set import DiceError
+from ..reading.seen import PIPS
 from .art import colour, design_of, shapes_of
 from .cube import PIP_PLACES, Cube, Lamp, draw_cube, draw_shadow, pose, turn
-from .dice_set import DiceError
 from .printed import printed_cube
-from .seen import PIPS
 
 WIDTH, HEIGHT = 640, 480
 EDGE = 62  # pixels along a die

@@ -7,8 +7,8 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
+from ..reading.dice_set import DiceError
 from .art import Points, design_of, shapes_of
-from .dice_set import DiceError
 
 if TYPE_CHECKING:
     from reportlab.pdfgen.canvas import Canvas

@@ -8,10 +8,10 @@ from typing import Self
 import cv2
 import numpy as np
 
-from .arrays import Pixels
+from ..pictures.arrays import Pixels
+from ..pictures.files import encode_jpeg, resized
 from .finder import Spot
 from .layout import CROP_SPAN
-from .pictures import encode_jpeg, resized
 
 # A patch is what an example stores. It is wider and finer than today's network needs, to outlive it.
 PATCH = 144  # pixels

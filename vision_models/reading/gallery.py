@@ -9,11 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Floats
+from ..pictures.arrays import Floats
+from ..pictures.files import PictureError, decode_picture
 from .dice_set import DiceError, DiceSet
 from .identifier import Detection, describe
 from .pattern import Pattern
-from .pictures import PictureError, decode_picture
 
 # Likeness runs up to 1. It is the cosine between two embeddings, with this share of agreement in the pixels.
 _PIXEL_SHARE = 0.4

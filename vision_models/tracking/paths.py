@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
+from ..pictures.arrays import Floats
 from .tracks import Track
 
 _KEPT_SECONDS = 4.0

@@ -1,0 +1,1 @@
+"""Reads the dice in one picture: finds them, identifies their faces and learns new ones."""
