@@ -9,7 +9,8 @@ from companion.games import AnyGame, ChartPoint
 from companion.store import Pictures, Store, StoredPlayer, same_name_key
 
 from .guard import unless_broken
-from .match import Match, sealed_key
+from .keepers import setting_keys
+from .match import Match
 from .open_games import CURRENT_GAME, OpenGames, switches_key
 from .refusals import Refusal, RefusedError
 from .requests import Dating, Renaming
@@ -63,7 +64,7 @@ class Archive(StoredGames):
 
         def erase() -> None:
             self._store.delete_game(game_id)
-            for key in (switches_key(game_id), sealed_key(game_id)):
+            for key in (switches_key(game_id), *setting_keys(game_id)):
                 self._store.set_setting(key, None)
 
         with self._changing(), self._store.making_room():

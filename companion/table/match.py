@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from pydantic import JsonValue, TypeAdapter, ValidationError
+from pydantic import JsonValue, ValidationError
 
 from companion.games import GAMES, Action, AnyGame, Sentence, who
 from companion.store import Author, Entry, Store, StoredPlayer, StoreError
@@ -15,6 +15,7 @@ from .confirming import require_consent
 from .digest import digest_after
 from .guard import guarded
 from .history import Change, History, to_lines
+from .keepers import Secret, load_secrets, save_secrets, with_entries
 from .mending import Mending, mending
 from .missing_game import MissingGame
 from .position import Position
@@ -27,15 +28,10 @@ from .stored_games import StoredGames
 from .throws import Throw
 
 MOST_ENTRIES = 20_000  # a long game makes 400; a restart replays them all
-_SEALED = TypeAdapter(dict[int, str])
 
 
 def my_copy_key(game: AnyGame) -> str:
     return f"my-copy/{game.name}"
-
-
-def sealed_key(game_id: str) -> str:
-    return f"sealed-seats/{game_id}"
 
 
 class Match:
@@ -54,7 +50,6 @@ class Match:
                 store.holders(game_id),
                 store.final(game_id),
             )
-            sealed = store.setting(sealed_key(game_id))
             try:
                 stored_entries = store.entries(game_id)
             except StoreError as error:
@@ -91,7 +86,7 @@ class Match:
             problem=problem,
             holders=holders,
             askers={},
-            sealed=_SEALED.validate_python(sealed or {}),
+            secrets=load_secrets(store, game_id, entries, holders),
         )
 
     @property
@@ -121,7 +116,8 @@ class Match:
                 require_own(snapshot, action, actor)
                 change = history.append(entry, action)
             require_consent(history, snapshot, change, action, actor, careful=envelope.careful)
-            return self._commit(change, snapshot.holders, snapshot.sealed, actor)
+            kept = with_entries(snapshot.secrets, change.entries, actor)
+            return self._commit(change, snapshot.holders, kept, actor)
 
     def mending(self, number: int, actor: Actor) -> Mending:
         self._require_writable()
@@ -129,18 +125,18 @@ class Match:
             return mending(self._history, self.snapshot, number, actor)
 
     def seat(
-        self, holders: Mapping[int, str], sealed: Mapping[int, str], actor: Actor, news: Sentence | None
+        self, holders: Mapping[int, str], kept: tuple[Secret, ...], actor: Actor, news: Sentence | None
     ) -> None:
         """Save who holds each seat, and who keeps its secrets. With `news`, the timeline announces it."""
         with as_refusals(), guarded(self.snapshot.game):
             if news and not self.snapshot.problem:
                 entry = self._draft(secrets.token_hex(16), {"type": "seat"}, actor)
                 change = self._history.announce(entry.model_copy(update={"lines": to_lines([news])}))
-                self._commit(change, holders, sealed, actor)
+                self._commit(change, holders, kept, actor)
                 return
             with self._store.transaction():
-                self._save_seats(holders, sealed)
-        self.snapshot = replace(self.snapshot, holders=holders, sealed=sealed)
+                self._save_seats(holders, kept)
+        self.snapshot = replace(self.snapshot, holders=holders, secrets=kept)
 
     def add_player(self, name: str, actor: Actor) -> None:
         """Seat a forgotten player last, as if from the start. All that was played must still fit."""
@@ -193,12 +189,11 @@ class Match:
             final=final,
         )
 
-    def _save_seats(self, holders: Mapping[int, str], sealed: Mapping[int, str]) -> None:
+    def _save_seats(self, holders: Mapping[int, str], kept: tuple[Secret, ...]) -> None:
         game_id = self.snapshot.header.id
-        if holders != self.snapshot.holders:
+        if (holders, kept) != (self.snapshot.holders, self.snapshot.secrets):
             self._store.set_holders(game_id, holders)
-        if sealed != self.snapshot.sealed:
-            self._store.set_setting(sealed_key(game_id), {str(s): device for s, device in sealed.items()})
+            save_secrets(self._store, game_id, kept)
 
     @property
     def _position(self) -> Position:
@@ -229,7 +224,7 @@ class Match:
         )
 
     def _commit(
-        self, change: Change, holders: Mapping[int, str], sealed: Mapping[int, str], actor: Actor
+        self, change: Change, holders: Mapping[int, str], kept: tuple[Secret, ...], actor: Actor
     ) -> Entry:
         """All of the game's own code runs before the write, so a fault in it changes nothing."""
         before, history, game = self.snapshot, self._history, self.snapshot.game
@@ -257,7 +252,7 @@ class Match:
                 self._store.set_setting(
                     my_copy_key(game), my_copy.model_dump(mode="json") if my_copy else None
                 )
-            self._save_seats(holders, sealed)
+            self._save_seats(holders, kept)
         history.accept(change)
         self.snapshot = replace(
             before,
@@ -270,7 +265,7 @@ class Match:
             latest=history.latest,
             final=final,
             holders=holders,
-            sealed=sealed,
+            secrets=kept,
         )
         return change.entry
 

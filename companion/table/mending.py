@@ -36,7 +36,7 @@ def mending(history: History, snapshot: Snapshot, number: int, actor: Actor) -> 
     game, state = history.game, history.state_before(entry)
     action = parse_action(game, history.rulings.action_of(entry))
     owners = {game.private_to(state, action), *(line.owner for line in history.lines(number) if line.private)}
-    is_open = owners <= {None, *snapshot.open_seats(actor)}
+    is_open = snapshot.may_read(entry, {seat for seat in owners if seat is not None}, actor)
     suggestions, before = _forgettable_near(history, entry)
     return Mending(
         action if is_open else None,

@@ -127,6 +127,8 @@ class SeatChange(Input):
     """Take or free a seat; or ask for a held one, which its holder or the host may allow or refuse."""
 
     do: Literal["take", "free", "ask", "allow", "refuse"]
+    only_secrets: bool = False
+    """Ask for, allow or refuse the secrets that another phone typed for the seat, and not the seat itself."""
 
 
 class Settlement(Input):

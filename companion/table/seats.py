@@ -8,13 +8,15 @@ from companion.games.stages import Count
 from companion.store import Store, same_name_key
 
 from .actor import Actor
+from .keepers import SCRIPTS, Secret, passed_on, save_secrets
 from .match import Match
 from .refusals import Refusal, RefusedError
 from .requests import Envelope, SeatChange, Seating, Undo
+from .snapshot import Snapshot
 
 
 def seat_player(store: Store, match: Match, seating: Seating, actor: Actor) -> None:
-    """Nobody's other games change. Somebody who has another seat swaps it."""
+    """Nobody's other games change. Somebody who has another seat swaps it, and takes their phone along."""
     header, seat = match.snapshot.header, seating.seat
     keys = [same_name_key(player.name) for player in header.players]
     if seat is not None and seat >= len(keys):
@@ -23,11 +25,12 @@ def seat_player(store: Store, match: Match, seating: Seating, actor: Actor) -> N
         if seat != len(keys) - 1:
             raise RefusedError(Refusal.ILLEGAL, "Only the last seat can be taken away.")
         match.remove_last_player(actor)
+    elif seat is not None and same_name_key(seating.name) in keys:
+        _swap(store, match, seat, keys.index(same_name_key(seating.name)))
     elif seat is not None:
         with store.transaction():
-            new, old = store.enrol(seating.name).id, header.players[seat].id
-            ids = [old if player.id == new else player.id for player in header.players]
-            store.seat(header.id, put(tuple(ids), seat, new))
+            ids = tuple(player.id for player in header.players)
+            store.seat(header.id, put(ids, seat, store.enrol(seating.name).id))
     elif same_name_key(seating.name) in keys:
         raise RefusedError(Refusal.ILLEGAL, f"{seating.name} is in this game already.")
     else:
@@ -37,14 +40,37 @@ def seat_player(store: Store, match: Match, seating: Seating, actor: Actor) -> N
             match.submit(reopening, Envelope(id=secrets.token_hex(16)), actor)
 
 
+def _swap(store: Store, match: Match, one: int, other: int) -> None:
+    """What was entered stays with its seat, so a player's own secrets would come to count for the other."""
+    snapshot, swapped = match.snapshot, {one: other, other: one}
+    for seat in swapped if one != other else ():
+        if snapshot.holders.get(seat) in snapshot.keepers.get(seat, ()):
+            name, partner = snapshot.names[seat], snapshot.names[swapped[seat]]
+            raise RefusedError(
+                Refusal.ILLEGAL,
+                f"What {name} has entered in secret would count for {partner}. {name} must undo it first,"
+                " and can enter it again after the swap.",
+            )
+    players = snapshot.header.players
+    holders = {swapped.get(seat, seat): device for seat, device in snapshot.holders.items()}
+    with store.transaction():
+        store.seat(snapshot.header.id, [players[swapped.get(seat, seat)].id for seat in range(len(players))])
+        store.set_holders(snapshot.header.id, holders)
+        save_secrets(store, snapshot.header.id, snapshot.secrets)
+    match.snapshot = replace(snapshot, holders=holders, askers={})
+
+
 def change_seat(match: Match, seat: int, change: SeatChange, actor: Actor) -> None:
     snapshot = match.snapshot
     if not 0 <= seat < len(snapshot.names):
         raise RefusedError(Refusal.UNKNOWN, f"There is no seat {seat} in this game.")
+    if change.do in ("take", "ask") and actor.device is None:
+        raise RefusedError(Refusal.NOT_YOURS, "Only a phone that has joined can hold a seat or its secrets.")
+    if change.only_secrets:
+        _change_keeper(match, seat, change, actor)
+        return
     holder, askers = snapshot.holders.get(seat), dict(snapshot.askers)
     asker = askers.pop(seat, None)
-    if change.do in ("take", "ask") and actor.device is None:
-        raise RefusedError(Refusal.NOT_YOURS, "Only a phone that has joined can hold a seat.")
 
     if holder in (None, actor.device) or actor.is_host:
         if change.do == "allow" and asker is None:
@@ -70,10 +96,33 @@ def _hand_over(match: Match, seat: int, device: str | None, actor: Actor, *, wit
     after = {other: held for other, held in holders.items() if other != seat and held != device}
     after |= {seat: device} if device else {}
     left = [each for each in holders if after.get(each) != holders[each]]
-    secretive = {line.owner for entry in snapshot.entries for line in entry.lines if line.private}
-    keepers = {each: holders[each] for each in left if each in secretive} | dict(snapshot.sealed)
-    if with_secrets and seat not in snapshot.sealed:
-        keepers.pop(seat, None)
-    sealed = {each: keeper for each, keeper in keepers.items() if keeper != after.get(each)}
+    kept = _passed(snapshot, seat, actor, device) if with_secrets and device else snapshot.secrets
     news = [f"{who(s)}’s seat {'moves to another phone' if s in after else 'is free again'}." for s in left]
-    match.seat(after, sealed, actor, Sentence(" ".join(news)) if news else None)
+    match.seat(after, kept, actor, Sentence(" ".join(news)) if news else None)
+
+
+def _change_keeper(match: Match, seat: int, change: SeatChange, actor: Actor) -> None:
+    snapshot, askers = match.snapshot, dict(match.snapshot.secrets_askers)
+    name = snapshot.names[seat]
+    if change.do in ("take", "free"):
+        raise RefusedError(Refusal.ILLEGAL, "Secrets can only be asked for, allowed or refused.")
+    if change.do == "ask":
+        if not snapshot.other_phones_keeping(seat, actor):
+            raise RefusedError(Refusal.STALE, f"No other phone keeps a secret of {name}’s.")
+        askers[seat] = actor
+    elif seat not in askers:
+        raise RefusedError(Refusal.STALE, f"Nobody is asking for {name}’s secrets.")
+    elif not snapshot.may_pass_secrets(seat, actor):
+        message = f"Only the phone that keeps {name}’s secrets can pass them on, or else the host."
+        raise RefusedError(Refusal.NOT_YOURS, message)
+    elif (device := askers.pop(seat).device) and change.do == "allow":
+        news = Sentence(f"{who(seat)}’s secrets pass to another phone.")
+        match.seat(snapshot.holders, _passed(snapshot, seat, actor, device), actor, news)
+    match.snapshot = replace(match.snapshot, secrets_askers=askers)
+
+
+def _passed(snapshot: Snapshot, seat: int, giver: Actor, to: str) -> tuple[Secret, ...]:
+    """A keeper passes on only what it keeps. Whoever answers for a dead phone passes on every phone's."""
+    phones = {each.keeper for each in snapshot.secrets if each.seat == seat} - {SCRIPTS}
+    is_own = not giver.is_host and giver.device in {*phones, snapshot.holders.get(seat)}
+    return passed_on(snapshot.secrets, seat, phones & {giver.device} if is_own else phones, to)

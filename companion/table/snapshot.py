@@ -1,7 +1,7 @@
 """One game at one revision. It never changes, so views are built from it with no lock."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from companion.store import Entry, Line, StoredGame
 
 from .actor import Actor
 from .guard import unless_broken
+from .keepers import SCRIPTS, Secret, keeper_of
 from .position import Position
 from .rulings import Rulings
 from .timeline import Timeline
@@ -53,7 +54,8 @@ class Snapshot:
     problem: str | None
     holders: Mapping[int, str]
     askers: Mapping[int, str]
-    sealed: Mapping[int, str]  # seats whose secrets stay with a device that no longer holds them
+    secrets: tuple[Secret, ...]
+    secrets_askers: Mapping[int, Actor] = field(default_factory=dict)  # who asks for a seat's secrets alone
 
     @cached_property
     def names(self) -> list[str]:
@@ -107,16 +109,62 @@ class Snapshot:
     def seat_of(self, actor: Actor) -> int | None:
         return next((seat for seat, device in self.holders.items() if device == actor.device), None)
 
-    def open_seats(self, actor: Actor) -> frozenset[int]:
-        """The seats whose secrets this actor may ask to see: its own, and those that no phone keeps."""
-        unkept = (s for s in range(len(self.names)) if s not in self.holders and s not in self.sealed)
-        return self.own_seats(actor).union(() if actor.is_public else unkept)
+    @cached_property
+    def keepers(self) -> Mapping[int, set[str]]:
+        """Those who keep the secrets that stand, by seat. After the reveal there are none."""
+        found: dict[int, set[str]] = {}
+        for secret in () if self.final else self.secrets:
+            entry = self.entries[secret.entry - 1]
+            played = self.entries[entry.target - 1] if entry.target else entry
+            if self.rulings.source_of(played) == entry.number and not self.rulings.is_undone(entry):
+                found.setdefault(secret.seat, set()).add(secret.keeper)
+        return found
 
-    def own_seats(self, actor: Actor) -> frozenset[int]:
-        """The seats whose secrets this actor is told unasked. After the reveal that is all of them."""
+    def open_seats(self, actor: Actor) -> frozenset[int]:
+        """The seats whose secrets this actor may ask to see.
+
+        A seat that has secrets is open to the device that keeps them all. Any other is open to the phone that
+        holds it, or while it is free, to all who have joined.
+        """
         if self.final:
             return frozenset(range(len(self.names)))
-        return frozenset(s for s, device in {**self.holders, **self.sealed}.items() if device == actor.device)
+        me = keeper_of(actor)
+        seats = range(len(self.names) if me else 0)
+        return frozenset(s for s in seats if self.keepers.get(s, {self.holders.get(s, me)}) == {me})
+
+    def own_seats(self, actor: Actor) -> frozenset[int]:
+        """The seats whose secrets this actor is told unasked, even those that are undone.
+
+        After the reveal that is all of them. Before, it is a phone's own seat, unless others typed there.
+        """
+        if self.final:
+            return frozenset(range(len(self.names)))
+        seat = self.seat_of(actor)
+        is_shared = any(each.seat == seat and each.keeper != actor.device for each in self.secrets)
+        return frozenset() if seat is None or is_shared else frozenset({seat})
+
+    def may_read(self, entry: Entry, owners: Set[int], actor: Actor) -> bool:
+        """Whether this actor may see the action of an entry that is private to the seats `owners`."""
+        source = self.rulings.source_of(entry)
+        keepers = {each.keeper for each in self.secrets if each.entry == source}
+        return (
+            keepers == {keeper_of(actor)} if keepers and not self.final else owners <= self.open_seats(actor)
+        )
+
+    def other_phones_keeping(self, seat: int, actor: Actor) -> set[str]:
+        """What a script typed stays with scripts, so only phones can be asked for a seat's secrets."""
+        return self.keepers.get(seat, set()) - {SCRIPTS, actor.device} if actor.device else set()
+
+    def may_pass_secrets(self, seat: int, actor: Actor) -> bool:
+        """Whether this actor may answer a request for a seat's secrets.
+
+        Their keeper may. In case that phone is dead, so may the host, or any player if the host asks.
+        """
+        asker = self.secrets_askers.get(seat)
+        if asker is None or asker.device == actor.device:
+            return False
+        is_witness = asker.is_host and self.seat_of(actor) is not None
+        return actor.is_host or is_witness or actor.device in self.keepers.get(seat, ())
 
     def timeline(self, open_seats: Container[int] = ()) -> Timeline:
         return Timeline(self.game, self.rulings, self.retold, self.names, open_seats)

@@ -135,4 +135,5 @@ class TableState:
     def standpoint(self, actor: Actor) -> Hashable:
         """Equal for any two actors who see the same, so that their screens are built once."""
         game = self.snapshot
-        return game and (game.seat_of(actor), game.own_seats(actor)), actor.is_host, actor.is_public
+        device = actor.device if game and game.secrets else None
+        return game and game.seat_of(actor), device, actor.is_host, actor.is_public

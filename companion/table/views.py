@@ -25,7 +25,8 @@ _RECENT_ENTRIES = 8
 class PlayerView(BaseModel):
     """`id` is the same in every game, and so is `mark`, the number of the player's colour and symbol.
 
-    `mine` marks the seat that this phone holds.
+    `mine` marks the seat that this phone holds. With `secrets_elsewhere`, another phone keeps secrets of this
+    seat. `secrets_request` is `sent` if this phone has asked for them, or `to-answer` if it may pass them on.
     """
 
     seat: int
@@ -35,6 +36,8 @@ class PlayerView(BaseModel):
     mine: bool = False
     asked_for: bool = False
     mark: int = 0
+    secrets_elsewhere: bool = False
+    secrets_request: Literal["sent", "to-answer"] | None = None
 
 
 class AwaitingView(BaseModel):
@@ -186,6 +189,8 @@ def game_view(
                 mine=seat == mine,
                 asked_for=seat in snapshot.askers,
                 mark=marks[seat],
+                secrets_elsewhere=bool(snapshot.other_phones_keeping(seat, actor)),
+                secrets_request=_secrets_request(snapshot, seat, actor),
             )
             for seat, player in enumerate(header.players)
         ],
@@ -230,6 +235,14 @@ def throw_view(throw: Throw, snapshot: Snapshot | None) -> ThrowView:
         by_shade=throw.is_by_shade,
         rival_entry=throw.rival_entry,
     )
+
+
+def _secrets_request(snapshot: Snapshot, seat: int, actor: Actor) -> Literal["sent", "to-answer"] | None:
+    if (asker := snapshot.secrets_askers.get(seat)) is None or snapshot.final:
+        return None
+    if asker.device == actor.device:
+        return "sent"
+    return "to-answer" if snapshot.may_pass_secrets(seat, actor) else None
 
 
 def _question_view(question: Question, names: Sequence[str]) -> QuestionView:

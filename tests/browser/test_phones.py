@@ -208,3 +208,31 @@ def test_seats_and_faces_differ_without_their_colours(serve, phone):
         groups.append([faces[side] for side in sides])
     assert list(map(len, groups)) == [6, 3, 6, 4]
     assert min((one != other).mean() for group in groups for one, other in combinations(group, 2)) > 0.05
+
+
+def test_a_phone_takes_over_the_secrets_that_a_dead_one_typed_for_a_player_with_none(serve, phone):
+    service = serve()
+    service.start_game("carnival-of-monsters", ["Ada", "Ben", "Cleo"])
+    service.act("count")
+    ada, ben, host = phone(service), phone(service, size=(320, 640)), phone(service, code=HOST_KEY)
+    ada.take_seat("Ada")
+    ben.take_seat("Ben")
+    ada.page.locator("#sheet-2").click()
+    ada.keys(87, "save")
+    ben.sees("Cleo’s sheet is in", "#timeline")
+    ada.page.close()
+    ben.page.locator("#sheet-2").click()
+    ben.sees("Entered already, and hidden", "#keypad")
+    ben.keys("close")
+    ben.page.locator("#timeline [data-entry]").first.click()
+    ben.sees("a secret until the reveal", "#mend")
+    ben.looks_right("secret-kept-elsewhere")
+    ben.tap("Ask for Cleo’s secrets")
+    ben.sees("You have asked")
+    ben.looks_right("secrets-asked-for")
+    host.sees("asks to see and keep")
+    host.looks_right("secrets-to-answer")
+    host.tap("Pass them on")
+    ben.sees("Cleo’s secrets pass to another phone", "#timeline")
+    ben.page.locator("#sheet-2").click()
+    ben.sees("87", "#keypad-fields")

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.table import Actor, RefusedError, SeatChange
+from companion.table import Actor, RefusedError, SeatChange, Seating
 from tests.support.monsters import GAME, to_the_count
 from tests.support.playing import SCRIPT, Sitting
 
@@ -8,8 +8,8 @@ ADA, BEN, NEW = (Actor("phone", device) for device in ("ada", "ben", "new"))
 HOST = Actor("phone", "host", is_host=True)
 
 
-def seat(game, number, do, by):
-    return game.table.change_seat(game.id, number, SeatChange(do=do), by)
+def seat(game, number, do, by, **more):
+    return game.table.change_seat(game.id, number, SeatChange(do=do, **more), by)
 
 
 def holder_of(game, number):
@@ -43,15 +43,17 @@ def test_only_its_holder_sees_or_changes_what_is_private_to_a_seat(game, other):
             game.do(type_, by=other, **fields)
 
 
-def test_an_unclaimed_seats_sheet_opens_on_any_phone(game):
-    game.do("sheet", by=ADA, seat=2, goals=5)
-    assert game.view(BEN).table.seats[2].secrets.goals == (5,)
-
-
-def test_at_the_final_count_any_phone_may_enter_a_sheet_but_sees_it_only_at_the_reveal(game):
+def test_at_the_final_count_any_phone_may_enter_a_sheet_and_all_see_it_at_the_reveal(game):
     to_the_count(game)
-    assert game.do("sheet", by=BEN, seat=0, goals=12).table.seats[0].secrets is None
-    assert game.do("finish", by=BEN, override=True).table.seats[0].secrets.goals == (12,)
+    game.do("sheet", by=BEN, seat=0, goals=12)
+    assert game.do("finish", by=ADA, override=True).table.seats[0].secrets.goals == (12,)
+
+
+def test_coins_that_another_phone_counts_leave_a_players_secrets_open_to_them(game):
+    game.do("sheet", by=ADA, seat=0, goals=777)
+    to_the_count(game)
+    game.do("sheet", by=BEN, seat=0, crowns=3)
+    assert goals_seen(game, 0, ADA) == ((777,), True)
 
 
 def test_a_held_seat_cannot_be_taken_freed_or_granted_by_a_stranger(game):
@@ -92,10 +94,9 @@ def goals_seen(game, number, by):
     return secrets and secrets.goals, "777" in " ".join(entry.text for entry in game.log(by))
 
 
-def test_a_free_seats_sheet_is_in_no_timeline_and_not_on_the_shared_screen(game):
+def test_a_free_seats_sheet_opens_by_a_tap_and_is_in_no_timeline(game):
     game.do("sheet", by=ADA, seat=2, goals=777)
-    assert [goals_seen(game, 2, each) for each in (ADA, SCRIPT)] == [((777,), False)] * 2
-    assert goals_seen(game, 2, Actor(is_public=True)) == (None, False)
+    assert goals_seen(game, 2, ADA) == ((777,), False)
 
 
 @pytest.mark.parametrize(("number", "do", "by"), [(2, "take", ADA), (0, "free", HOST), (0, "take", HOST)])
@@ -105,7 +106,7 @@ def test_secrets_stay_with_the_phone_that_leaves_a_seat(game, restart, number, d
     seat(game, 0, "take", HOST)
     restart(game)
     assert [goals_seen(game, 0, each) for each in (HOST, BEN, SCRIPT)] == [(None, False)] * 3
-    assert goals_seen(game, 0, ADA) == ((777,), True)
+    assert goals_seen(game, 0, ADA) == ((777,), False)
     assert game.table.mending(game.id, 2, HOST).action is None
     game.do("sheet", by=HOST, seat=0, menagerie=5)
     assert goals_seen(game, 0, HOST) == (None, False)
@@ -116,3 +117,51 @@ def test_a_seat_that_is_asked_for_and_handed_over_brings_its_secrets(game):
     seat(game, 0, "ask", NEW)
     seat(game, 0, "allow", ADA)
     assert [goals_seen(game, 0, each) for each in (NEW, ADA)] == [((777,), True), (None, False)]
+
+
+@pytest.mark.parametrize(("asker", "granter"), [(BEN, ADA), (BEN, HOST), (HOST, ADA), (HOST, BEN)])
+def test_secrets_alone_pass_to_another_phone_and_it_is_announced(game, restart, asker, granter):
+    game.do("sheet", by=ADA, seat=2, goals=777)
+    assert seat(game, 2, "ask", asker, only_secrets=True).players[2].secrets_request == "sent"
+    for other in (asker, NEW, SCRIPT):
+        with pytest.raises(RefusedError, match="Only the phone that keeps Cleo’s secrets"):
+            seat(game, 2, "allow", other, only_secrets=True)
+    view = seat(game, 2, "allow", granter, only_secrets=True)
+    restart(game)
+    assert (view.recent[-1].text, holder_of(game, 2)) == ("Cleo’s secrets pass to another phone.", [])
+    assert [goals_seen(game, 2, each)[0] for each in (asker, ADA)] == [(777,), None]
+
+
+def test_what_a_script_typed_passes_to_no_phone(game):
+    game.do("sheet", seat=2, goals=777)
+    seat(game, 2, "take", NEW)
+    seat(game, 2, "ask", BEN)
+    seat(game, 2, "allow", HOST)
+    with pytest.raises(RefusedError, match="No other phone keeps"):
+        seat(game, 2, "ask", BEN, only_secrets=True)
+    assert [goals_seen(game, 2, each)[0] for each in (SCRIPT, BEN, NEW)] == [(777,), None, None]
+
+
+def test_the_secrets_of_a_game_that_release_0_1_stored_stay_with_their_phones(game, store, restart):
+    game.do("sheet", by=ADA, seat=0, goals=777)
+    game.do("sheet", by=BEN, seat=2, goals=5)
+    seat(game, 0, "take", HOST)
+    with store.transaction():
+        store.set_setting(f"secrets/{game.id}", None)
+        store.set_setting(f"sealed-seats/{game.id}", {"0": ADA.device})
+    restart(game)
+    seen = [[goals_seen(game, number, each)[0] for number in (0, 2)] for each in (ADA, BEN, HOST)]
+    assert seen == [[(777,), None], [None, (5,)], [None, None]]
+
+
+def test_players_who_swap_seats_keep_their_phones_and_give_away_no_secret(game, restart):
+    swap = Seating(seat=0, name="Ben")
+    game.do("sheet", by=ADA, seat=0, goals=777)
+    with pytest.raises(RefusedError, match="What Ada has entered in secret would count for Ben"):
+        game.table.seat_player(game.id, swap, BEN)
+    game.do("undo", by=ADA)
+    game.table.seat_player(game.id, swap, BEN)
+    for _ in ("before a restart", "after it"):
+        mine = [[each.name for each in game.view(by).players if each.mine] for by in (ADA, BEN)]
+        assert (mine, goals_seen(game, 0, BEN)) == ([["Ada"], ["Ben"]], ((), False))
+        restart(game)

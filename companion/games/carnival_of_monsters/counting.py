@@ -50,6 +50,8 @@ def fill_sheet(state: State, action: Sheet) -> Outcome[State]:
     secrets += [] if state.options.simplified else [f"goals {sum(player.goals)}"]
     secrets += ["the second-place goal"] if player.second_place_goal else []
     deed = f"{who(seat)}’s sheet is in" if counting else f"{who(seat)} updates their private tally"
+    if not given.keys() & {"menagerie", "goals", "second_place_goal"}:
+        return Outcome(state, [Sentence(f"{deed}.")])
     return Outcome(state, [Sentence(f"{deed}.", private=f"{deed}: {listed(secrets)}.", owner=seat)])
 
 
