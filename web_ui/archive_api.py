@@ -1,5 +1,7 @@
 """The part of the API that keeps games and players in order, and takes them away."""
 
+from datetime import datetime
+
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
@@ -150,7 +152,7 @@ def export_json() -> Response:
 
 
 def attachment(response: Response, name: str) -> Response:
-    dated = f"carnival-{service().table.calendar.now()[:10]}-{name}"
+    dated = f"carnival-{datetime.fromisoformat(service().table.calendar.now()).astimezone().date()}-{name}"
     response.headers.set("Content-Disposition", "attachment", filename=dated)
     return response
 

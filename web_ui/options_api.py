@@ -2,13 +2,13 @@
 
 import io
 import re
+from contextlib import suppress
 
 from flask import Blueprint, Response, request, send_file
 from pydantic import BaseModel, JsonValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from companion.games import GAMES, AnyGame, echo, parse
-from companion.store.text import decode_text
+from companion.games import GAMES, AnyGame, IllegalMoveError, MalformedError, echo, parse
 from companion.table import Refusal, RefusedError, recorded_as
 from companion.table.guard import guarded
 
@@ -21,7 +21,18 @@ routes = Blueprint("options_api", __name__, url_prefix="/api")
 
 
 class ReadOptions(BaseModel):
+    """`text` is the options written out again, for a person to check before they are used."""
+
     options: dict[str, JsonValue]
+    text: str
+
+
+def _decoded(raw: bytes) -> str:
+    """Decode a file in whichever encoding its editor used, and normalise its line ends."""
+    import chardet  # its models take 25 MB, and most evenings load no file
+
+    encoding = chardet.detect(raw, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    return io.TextIOWrapper(io.BytesIO(raw), encoding or "utf-8", "replace").read()
 
 
 def text_attachment(data: bytes, name: str, ending: str, mimetype: str) -> Response:
@@ -42,13 +53,16 @@ def read_options(kind: str) -> Response:
     """The options in a file, for a new game of that kind. Nothing is stored."""
     game = _installed(kind)
     try:
-        text = decode_text(request.get_data())
+        text = _decoded(request.get_data())
     except RequestEntityTooLarge as error:
         raise HttpError(
             413, "too-large", f"That is no file for {game.title}: it is far too large."
         ) from error
     with guarded(game):
-        return answer(ReadOptions(options=game.read_options(text).model_dump(mode="json")))
+        options = game.read_options(text)
+        with suppress(IllegalMoveError, MalformedError):  # a game may read a file and write none
+            text = game.write_options(options)
+        return answer(ReadOptions(options=options.model_dump(mode="json"), text=text))
 
 
 @routes.get("/games/<game>/options.txt")

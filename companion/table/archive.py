@@ -15,6 +15,7 @@ from .open_games import CURRENT_GAME, OpenGames, switches_key
 from .refusals import Refusal, RefusedError
 from .requests import Dating, Renaming
 from .stored_games import HIDDEN_PLAYERS, StoredGames
+from .variants import recorded_as
 
 
 def _chart_points(game: AnyGame, states: Sequence[object]) -> Iterator[ChartPoint]:
@@ -117,7 +118,9 @@ class Archive(StoredGames):
                 raise RefusedError(Refusal.ILLEGAL, "Choose two different players to merge.")
             if met := next((g for g in self.games() if player in g.players and other in g.players), None):
                 names = f"{player.name} and {other.name}"
-                raise RefusedError(Refusal.ILLEGAL, f"{names} sat in the same game, on {met.created[:10]}.")
+                raise RefusedError(
+                    Refusal.ILLEGAL, f"{names} sat in the same game of {recorded_as(met).title}."
+                )
             with self._store.transaction():
                 self._store.merge(player_id, into)
             self._games.refresh()

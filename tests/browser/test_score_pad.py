@@ -14,13 +14,12 @@ def test_a_pad_from_a_file_is_filled_in_revealed_and_played_again_in_two_taps(se
     for name in ("Ada", "Ben"):
         ada.page.get_by_label("Name", exact=True).fill(name)
         ada.page.keyboard.press("Enter")
-    for text, answer in [
-        ("Game: <Birds>", "no categories"),
-        ("Game: <Birds>\nCategories: Nests, Eggs", "loaded"),
-    ]:
+    for text in ("Game: <Birds>", "Game: <Birds>\nCategories: Nests, Eggs"):
         file = {"name": "birds.txt", "mimeType": "text/plain", "buffer": text.encode()}
         ada.page.get_by_label("Or load a pad’s file").set_input_files(file)
-        told(ada, answer)
+        told(ada, "Is this what birds.txt says?" if "Nests" in text else "no categories")
+    ada.tap("Yes, use it")
+    expect(ada.page.get_by_label("Name of the game")).to_have_value("<Birds>")
     ada.page.reload()
     ada.looks_right("pad-new")
     ada.page.locator(".dock .primary").click()

@@ -1,3 +1,5 @@
+import itertools
+import re
 from pathlib import Path
 
 import pytest
@@ -150,3 +152,64 @@ def test_a_saved_pad_loads_as_it_was(options):
 def test_a_file_that_is_no_pad_is_refused_with_its_cause(text, cause):
     with pytest.raises(MalformedError, match=cause):
         read(text)
+
+
+TYPED_NAMES = [
+    "# of birds",
+    "#1 fan",
+    "Cards (red, blue)",
+    "1,000 bonus",
+    "1,5 × gold",
+    "Red, blue",
+    "Bonus: eggs",
+]
+TYPED_NAMES += [
+    "-1 for a loan",
+    "Gold; silver",
+    "Dice",
+    "7 wonders",
+    "Most wins",
+    "Set (of 3",
+    'The "big" one',
+]
+LAYOUTS = {
+    "dashes": lambda names: "".join(f"\n- {name}" for name in names),
+    "numbers": lambda names: "".join(f"\n{number}. {name}" for number, name in enumerate(names, 1)),
+    "lines": lambda names: "".join(f"\n{name}" for name in names),
+    "commas": ", ".join,
+    "commas below": lambda names: "\n" + ", ".join(names),
+    "semicolons": "; ".join,
+    "quotes": lambda names: ",".join(f"“{name}”" for name in names),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_typed_pad_is_read_as_meant_or_refused_by_its_line(layout):
+    endings = ["Wins: lowest", "Who wins: lowest", "Who wins? Lowest", "Lowest score wins", "wins - lowest"]
+    for name, ending in itertools.product(TYPED_NAMES, endings):
+        if (layout.startswith("commas") and name == "Red, blue") or (layout, name) == (
+            "semicolons",
+            "Gold; silver",
+        ):
+            continue  # nobody could tell these from two categories
+        names = ["Birds", name, "Eggs"]
+        try:
+            found = read(f"Game: Birds\nCategories: {LAYOUTS[layout](names)}\n{ending}")
+        except MalformedError as error:
+            assert re.match(r"Line \d", str(error))  # noqa: PT017 (a refusal is only one of two right answers)
+            assert layout not in ("dashes", "numbers", "quotes") or ":" not in ending
+        else:
+            assert (found["categories"], found["wins"]) == (names, "lowest")
+
+
+@pytest.mark.parametrize(
+    ("listed", "categories"),
+    [
+        ("Cards (red, blue), 1,000 bonus", ["Cards (red, blue)", "1,000 bonus"]),
+        ("\n# of birds\nEggs", ["# of birds", "Eggs"]),
+        ("\n- Birds\n# the blue ones too\n- Eggs", ["Birds", "Eggs"]),
+        ("1,2,3", ["1", "2", "3"]),
+    ],
+)
+def test_commas_and_hashes_in_a_list_are_taken_as_meant(listed, categories):
+    assert read(f"Game: Birds\nCategories: {listed}")["categories"] == categories

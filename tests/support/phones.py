@@ -47,7 +47,7 @@ expect.set_options(timeout=PATIENCE_SECONDS * 500)
 
 
 class Phone:
-    def __init__(self, browser, service, *, code=None, size=(390, 844), scheme="dark", scale=1):
+    def __init__(self, browser, service, *, code=None, size=(390, 844), scheme="dark", scale=1, zone=None):
         """It joins with `code`, or the table code; with `code=""` it does not."""
         self.taps = 0
         self.faults = []
@@ -56,6 +56,7 @@ class Phone:
             viewport={"width": size[0], "height": size[1]},
             color_scheme=scheme,
             device_scale_factor=scale,
+            timezone_id=zone,
             has_touch=True,
             reduced_motion="reduce",
         )

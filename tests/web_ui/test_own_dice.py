@@ -109,3 +109,20 @@ def test_a_pad_goes_from_a_file_to_a_game_and_back(script, encoding):
     saved = script.get(f"{game.location}/options.txt")
     assert "filename*=UTF-8''Caf%C3%A9%20bar.txt" in saved.headers["Content-Disposition"]
     assert script.post("/api/options/score-pad", data=saved.data).json["options"] == options
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Żetony", "cp1250"),
+        ("Vögel", "cp1252"),
+        ("Niños", "cp1252"),
+        ("Жетоны", "cp1251"),
+        ("ボーナス", "cp932"),
+    ],
+)
+def test_a_pads_file_is_read_in_its_own_encoding_and_told_back(script, name, encoding):
+    read = script.post(
+        "/api/options/score-pad", data=f"Game: Test\rCategories:\r- {name}".encode(encoding)
+    ).json
+    assert (read["options"]["categories"], read["text"].splitlines()[-1]) == ([name], f"- {name}")

@@ -16,11 +16,20 @@ _KEYS = {
     "game": "game",
     "name": "game",
     "wins": "wins",
+    "who wins": "wins",
+    "winner": "wins",
     "dice": "dice",
     "rounds": "rounds",
     "categories": "categories",
 }
-_SETTING = re.compile(r"(\w+)\s*[:=\uff1a]\s*(.*)")
+_SETTING = re.compile(r"(\w[\w ]*?)\??\s*[:=\uff1a]\s*(.*)")
+# A setting in other words, such as “Lowest score wins” or “Rounds - yes”, must not become a category.
+_LOOSE_SETTING = re.compile(
+    r"(?i)(?=.*\b(?:wins?|winner)\b).*\b(?:highest|lowest|together)\b.*|(?:dice|rounds)\W+(?:yes|no)|.*[:\uff1a].*"
+)
+_NUMBER_OF = re.compile(r"(?i)#\s*of\b.*")
+_ENCLOSED = r"""\([^()]*\)|\[[^][]*\]|"[^"]*"|“[^”]*”"""
+_SEPARATORS = ",;\uff0c、"
 _BULLET = re.compile(r"(?:[-–—*•]|\d{1,2}[.)])\s+|[-–—*•](?=[^\W\d]|$)")
 _WINS = {"highest": "highest", "lowest": "lowest", "together": "together"}
 _YES_OR_NO = {"yes": True, "no": False, "true": True, "false": False}
@@ -58,24 +67,64 @@ def read_pad(text: str) -> Options:
 
 def _entries(text: str) -> tuple[dict[str, str], list[str]]:
     settings: dict[str, str] = {}
+    listed: dict[int, str] = {}  # the lines below “Categories:”, by their numbers
     categories: list[str] = []
     is_listing = False
-    for number, line in enumerate((line.strip() for line in text.split("\n")), 1):
-        if not line or line.startswith("#"):
-            continue
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         setting = _SETTING.fullmatch(line)
         if setting and (key := _KEYS.get(setting[1].lower())):
             if key in settings:
                 raise MalformedError(f"Line {number} sets “{setting[1]}” a second time.")
             settings[key], is_listing = setting[2], key == "categories"
-            categories += [name for name in re.split("[,;]", setting[2]) if is_listing and name.strip()]
-        elif is_listing and (bullet := _BULLET.match(line)):
-            categories.append(line[bullet.end() :])
-        elif is_listing and not setting:
-            categories.append(line)
+            categories += _split(setting[2], number) if is_listing else []
+        elif line and is_listing:
+            listed[number] = line
+        elif line and not line.startswith("#"):
+            raise _not_understood(number, line)
+    return settings, categories + _listed(listed, has_more=bool(categories))
+
+
+def _listed(lines: Mapping[int, str], *, has_more: bool) -> list[str]:
+    """Read the categories that stand one on each line. With `has_more`, the heading had some too."""
+    plain = {n for n, line in lines.items() if not (line.startswith("#") or _BULLET.match(line))}
+    names = []
+    for number, line in lines.items():
+        if bullet := _BULLET.match(line):
+            names.append(line[bullet.end() :])
+        elif _NUMBER_OF.fullmatch(line):
+            names.append(line)
+        elif number not in plain:
+            if plain & {number - 1, number + 1}:
+                raise MalformedError(
+                    f"Line {number} could be a category or a comment: {echo(line)}."
+                    " Put a dash before a category, or move a comment above “Categories:”."
+                )
+        elif _LOOSE_SETTING.fullmatch(line) or _SETTING.fullmatch(line):
+            raise _not_understood(number, line, "If it is a category, put a dash before it. ")
         else:
-            raise MalformedError(f"Line {number} is not part of a pad: {echo(line)}. {_EXAMPLE}")
-    return settings, categories
+            names += [line] if has_more or len(lines) > 1 else _split(line, number)
+    return names
+
+
+def _split(line: str, number: int) -> list[str]:
+    """Read the categories that stand on one line, with commas or semicolons between them."""
+    bare = re.sub(_ENCLOSED, "_", line)
+    # Where a space follows the commas of the list, one between two digits belongs to a number.
+    in_a_number = r"(?<=\d),(?=\d)|" if re.search(r",\s|;", bare) else ""
+    name = rf'(?:{_ENCLOSED}|{in_a_number}[^][()"“{_SEPARATORS}])+'
+    between = set(re.sub(name, "", line))
+    is_unsure = not in_a_number and re.search(r"\d,\d{3}\b", bare)
+    if is_unsure or len(between) > 1 or not between <= set(_SEPARATORS):
+        raise MalformedError(
+            f"Line {number} does not show where each category ends."
+            " Put each on a line of its own, after a dash."
+        )
+    found = filter(None, map(str.strip, re.findall(name, line)))
+    return [re.sub(r'^(?:"([^"]*)"|“([^”]*)”)$', r"\1\2", each) for each in found]
+
+
+def _not_understood(number: int, line: str, advice: str = "") -> MalformedError:
+    return MalformedError(f"Line {number} is not part of a pad: {echo(line)}. {advice}{_EXAMPLE}")
 
 
 def _chosen(settings: Mapping[str, str], key: str, choices: Mapping[str, _T], *, default: _T) -> _T:

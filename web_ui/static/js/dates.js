@@ -10,9 +10,13 @@ export function localise(root) {
   }
 }
 
+/** The day of a moment on this phone's calendar, as YYYY-MM-DD. */
+export const dayOf = (moment) => new Date(moment).toLocaleDateString("sv");
+
 localise(document);
 
-// The rig's clock may be wrong, so it is the phone that knows that a game cannot have been played yet.
-for (const input of document.querySelectorAll("input[type=date]")) {
-  input.max = new Date().toLocaleDateString("sv"); // as YYYY-MM-DD
+for (const input of document.querySelectorAll("input[data-moment]")) {
+  input.value = dayOf(input.dataset.moment);
+  // The rig's clock may be wrong, so it is the phone that knows that a game cannot have been played yet.
+  input.max = dayOf(Date.now());
 }

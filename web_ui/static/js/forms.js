@@ -1,10 +1,18 @@
 // Forms as JSON, and steppers.
 
+import { Refusal } from "./api.js";
+import { dayOf } from "./dates.js";
 import { openKeypad } from "./keypad.js";
+
+/** A day that was left as it was keeps its time. Any other is taken at noon, and never in the future. */
+function momentOn(day, before) {
+  if (day === dayOf(before)) return before;
+  return new Date(Math.min(new Date(`${day}T12:00`), Date.now())).toISOString();
+}
 
 export function fieldValue(field) {
   if (field.type === "checkbox") return field.checked;
-  if (field.type === "date") return new Date(`${field.value}T12:00`).toISOString();
+  if (field.type === "date") return momentOn(field.value, field.dataset.moment);
   if ("lines" in field.dataset) {
     const lines = field.value.split("\n").filter((line) => line.trim());
     return lines.length ? lines : null;
@@ -57,11 +65,15 @@ export function step(button) {
       name: "number",
       label: `${least} to ${most}`,
       value: Number(input.value),
-      digits: most.length,
+      digits: Math.max(most.length, String(Math.abs(least)).length),
       signed: least < 0,
       always: true,
     };
     const title = stepper.closest("[aria-label]").getAttribute("aria-label");
-    openKeypad({ title, fields: [field] }, ({ number }) => set(number));
+    openKeypad({ title, fields: [field] }, ({ number }) => {
+      if (number < least || number > most)
+        throw new Refusal({ message: `Type a number from ${least} to ${most}.` });
+      return set(number);
+    });
   }
 }

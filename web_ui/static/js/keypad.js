@@ -5,6 +5,9 @@
 // `digits`; `hint`; a `switch`; `signed`, if it may be negative;
 // `always`, to be sent even when untouched; and `is_hidden`,
 // if it holds something that this phone may not see.
+//
+// No key is ever dropped. One that the number cannot take stays on show as `stray` text, with all that follows
+// it, and nothing is saved until that is erased.
 
 import { Refusal } from "./api.js";
 import { element } from "./messages.js";
@@ -12,9 +15,11 @@ import { element } from "./messages.js";
 const dialog = document.getElementById("keypad");
 const part = (name) => document.getElementById(`keypad-${name}`);
 const key = (name) => dialog.querySelector(`[data-key="${name}"]`);
-const KEYBOARD = { Backspace: "erase", "+": "plus", "-": "minus", ArrowRight: "next" };
+const KEYBOARD = { Backspace: "erase", "+": "plus", "-": "minus", "−": "minus", ArrowRight: "next" };
+const SIGNS = { plus: "+", minus: "−" };
 
 let pad;
+const isMinusOpen = () => pad.factor < 0 && pad.mode !== "type"; // it still waits for its number
 const signed = (text) => String(text).replaceAll("-", "−");
 
 /**
@@ -23,7 +28,7 @@ const signed = (text) => String(text).replaceAll("-", "−");
  */
 export function openKeypad({ title, fields, may_be_empty: mayBeEmpty }, save) {
   const start = (field) => [...(field.terms ?? (field.value == null ? [] : [field.value]))];
-  const entries = fields.map((field) => ({ field, terms: start(field), isTouched: false }));
+  const entries = fields.map((field) => ({ field, terms: start(field), isTouched: false, stray: "" }));
   pad = { entries, save, mayBeEmpty, switches: {}, isSaving: false };
   part("title").textContent = title;
   part("fields").replaceChildren(
@@ -78,19 +83,23 @@ function switchFor({ name, label, value }) {
   return button;
 }
 
-function draw(problem) {
-  pad.entries.forEach(({ field, terms }, index) => {
+function faultOf({ field, stray }) {
+  if (!stray) return undefined;
+  if (/^\d/.test(stray))
+    return `At most ${(10 ** (field.digits ?? 2) - 1).toLocaleString("en")} fits here. Erase the rest.`;
+  if (stray[0] === SIGNS.minus && !field.signed) return "This cannot be negative. Erase the minus.";
+  return `Only a whole number fits here. Erase “${stray}”.`;
+}
+
+function draw(problem = faultOf(pad.entries[pad.index])) {
+  pad.entries.forEach(({ field, terms, stray }, index) => {
     const button = part("fields").children[index];
     button.setAttribute("aria-pressed", index === pad.index);
-    button.lastChild.textContent = terms.length
-      ? signed(terms.reduce((a, b) => a + b))
-      : field.is_hidden
-        ? "••"
-        : "–";
+    const total = terms.length ? signed(terms.reduce((a, b) => a + b)) : "";
+    button.lastChild.textContent = total + stray || (field.is_hidden ? "••" : "–");
   });
   const { field, terms } = pad.entries[pad.index];
-  const isSum =
-    terms.length > 1 || (terms.length && pad.mode === "add") || (pad.factor < 0 && pad.mode !== "type");
+  const isSum = terms.length > 1 || (terms.length && pad.mode === "add") || isMinusOpen();
   const next = pad.mode === "type" ? "" : pad.factor < 0 ? " −" : pad.mode === "add" ? " +" : "";
   const sum = signed((pad.mode === "replace" ? [] : terms).join(" + ").replaceAll("+ -", "- ")) + next;
   const hint = field.is_hidden ? "Entered already, and hidden. Leave it, unless it is wrong." : field.hint;
@@ -115,26 +124,51 @@ function edit(change, mode) {
 }
 
 function addTerm(number) {
+  if (pad.entries[pad.index].stray) return;
   edit((terms) => terms.push(number), "add");
 }
 
+function typeStray(text) {
+  const entry = pad.entries[pad.index];
+  entry.stray += text;
+  draw();
+}
+
 function typeDigit(digit) {
-  edit((terms, { digits = 2 }) => {
+  const { field, terms } = pad.entries[pad.index];
+  const typed = pad.mode === "type" ? terms.at(-1) / pad.factor : 0;
+  if (typed * 10 >= 10 ** (field.digits ?? 2)) return typeStray(digit);
+  edit(() => {
     if (pad.mode === "replace") terms.length = 0;
-    const typed = pad.mode === "type" ? (terms.pop() ?? 0) / pad.factor : 0;
-    terms.push(pad.factor * (typed * 10 < 10 ** digits ? typed * 10 + digit : typed));
+    else if (pad.mode === "type") terms.pop();
+    terms.push(pad.factor * (typed * 10 + digit));
   }, "type");
 }
 
-/** The next number is added, taken away or counted at a rate. Where there is only one number, it is replaced. */
+/** The next number is added, taken away or counted at a rate. A minus that comes first starts a box afresh. */
 function beginTerm(factor, rate = null) {
-  Object.assign(pad, { factor, rate });
-  pad.mode = pad.entries[pad.index].field.terms ? "add" : "replace";
+  const isAfresh = !pad.entries[pad.index].field.terms || (factor < 0 && pad.mode === "replace");
+  Object.assign(pad, { factor, rate, mode: isAfresh ? "replace" : "add" });
   draw();
+}
+
+function typeSign(name) {
+  const { field } = pad.entries[pad.index];
+  if (key(name).disabled || isMinusOpen() || (!field.terms && pad.mode === "type")) typeStray(SIGNS[name]);
+  else beginTerm(name === "plus" ? 1 : -1);
 }
 
 /** Takes a digit off a number that is being typed, and otherwise the whole last term. */
 function erase() {
+  const entry = pad.entries[pad.index];
+  if (entry.stray) {
+    entry.stray = entry.stray.slice(0, -1);
+    return draw();
+  }
+  if (isMinusOpen()) {
+    pad.factor = 1;
+    return draw();
+  }
   const rest =
     pad.mode === "type" ? pad.factor * Math.trunc(pad.entries[pad.index].terms.at(-1) / pad.factor / 10) : 0;
   if (!rest && !(pad.rate && pad.mode === "type")) Object.assign(pad, { factor: 1, rate: null });
@@ -153,6 +187,9 @@ function complainOf(message) {
 
 async function save() {
   const saved = pad;
+  const faulty = saved.entries.findIndex(({ stray }) => stray);
+  if (faulty >= 0) return faulty === saved.index ? draw() : select(faulty);
+  if (isMinusOpen()) return draw("Type the number after the minus, or erase it.");
   const values = { ...saved.switches };
   for (const { field, terms, isTouched } of saved.entries) {
     if (isTouched || field.always) values[field.name] = field.terms ? terms : (terms[0] ?? 0);
@@ -171,17 +208,21 @@ async function save() {
 }
 
 function press(name) {
-  if (/^\d$/.test(name)) typeDigit(Number(name));
-  else if (name === "plus" && !key("plus").disabled) beginTerm(1);
-  else if (name === "minus" && !key("minus").disabled) beginTerm(-1);
-  else if (name === "erase") erase();
+  if (name === "erase") erase();
   else if (name === "next") select((pad.index + 1) % pad.entries.length);
   else if (name === "save") save();
   else if (name === "close") dialog.close();
+  else if (pad.entries[pad.index].stray) typeStray(SIGNS[name] ?? name);
+  else if (name in SIGNS) typeSign(name);
+  else if (/^\d$/.test(name)) typeDigit(Number(name));
+  else typeStray(name);
 }
 
-dialog.addEventListener("click", ({ target }) => press(target.closest("[data-key]")?.dataset.key));
-dialog.addEventListener(
-  "keydown",
-  (event) => /^(\d|\+|-|Backspace|ArrowRight)$/.test(event.key) && press(KEYBOARD[event.key] ?? event.key),
-);
+dialog.addEventListener("click", ({ target }) => {
+  const name = target.closest("[data-key]")?.dataset.key;
+  if (name) press(name);
+});
+dialog.addEventListener("keydown", ({ key: typed, ctrlKey, metaKey }) => {
+  const name = KEYBOARD[typed] ?? (/^\S$/u.test(typed) && typed.normalize("NFKC"));
+  if (name && !ctrlKey && !metaKey) press(name);
+});

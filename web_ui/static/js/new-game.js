@@ -3,7 +3,7 @@
 import { perform } from "./actions.js";
 import { newId, post } from "./api.js";
 import { setValues, valuesOf } from "./forms.js";
-import { agrees, toast } from "./messages.js";
+import { agrees, ask, toast } from "./messages.js";
 
 const form = document.getElementById("new-game");
 const input = document.getElementById("name");
@@ -94,8 +94,10 @@ form.addEventListener("change", async ({ target }) => {
   const [file] = "optionsFile" in target.dataset ? target.files : [];
   if (!file) return recall(target);
   await perform(target.closest("label"), async () => {
-    setValues(form, (await post(`/api/options/${form.dataset.name}`, file)).options);
-    toast(`${file.name} is loaded.`);
+    const { options, text } = await post(`/api/options/${form.dataset.name}`, file);
+    const lines = text.split("\n").filter((line) => line && !line.startsWith("Format:"));
+    const lists = { "": [...lines, "If a letter is wrong, save the file as UTF-8 and load it again."] };
+    if (await ask(`Is this what ${file.name} says?`, "Yes, use it", lists)) setValues(form, options);
   });
   target.value = "";
 });

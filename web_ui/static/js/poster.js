@@ -13,6 +13,8 @@ const [GROUND, GLOW, CARD, INK, SOFT, GOLD, ON_GOLD] = [
 ];
 const STRIPES = ["#b3203f", "#fff1d6"];
 
+import { dayOf } from "./dates.js";
+
 const image = document.getElementById("poster");
 const pen = Object.assign(document.createElement("canvas"), { width: SIZE, height: SIZE }).getContext("2d");
 
@@ -62,5 +64,7 @@ if (image) {
   const day = new Date(date).toLocaleDateString("en-GB", { dateStyle: "long" });
   write(`${day} · Carnival Companion`, SIZE / 2, 1015, { size: 30, colour: SOFT });
   image.alt = `${headline}. ${rows.map(({ name, score }) => `${name} ${score}`).join(", ")}`;
-  image.src = document.getElementById("save-poster").href = pen.canvas.toDataURL();
+  const link = document.getElementById("save-poster");
+  image.src = link.href = pen.canvas.toDataURL();
+  link.download = `carnival-${dayOf(date)}.png`;
 }

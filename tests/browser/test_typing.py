@@ -1,0 +1,104 @@
+"""What a player types on a page is taken as it was meant, or refused with the cause."""
+
+import re
+from datetime import datetime
+from itertools import product
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.sync_api import expect
+
+# It types each text into a keypad with one field, saves, and gives the number saved or else the complaint.
+TYPE_EACH = """async ([field, texts]) => {
+  const {openKeypad} = await import("/static/js/keypad.js"), dialog = document.getElementById("keypad");
+  dialog.style.display = "none";
+  return texts.map((text) => {
+    let saved;
+    openKeypad({title: "", fields: [{name: "n", label: "N", ...field}]}, ({n}) => void (saved = [n].flat()));
+    for (const key of text)
+      dialog.dispatchEvent(new KeyboardEvent("keydown", {key: key === "<" ? "Backspace" : key}));
+    dialog.querySelector("[data-key=save]").click();
+    return saved ? saved.reduce((a, b) => a + b, 0) : dialog.querySelector(".wrong")?.textContent;
+  });
+}"""
+PAD_BOX = {"terms": [2], "digits": 6, "signed": True, "replaces": True}
+
+
+@pytest.fixture
+def service(serve):
+    service = serve()
+    service.start_game("score-pad", ["Ada", "Ben"])
+    return service
+
+
+def test_the_keypad_saves_what_the_keys_mean_or_says_what_is_wrong(service, phone):
+    ada = phone(service, size=(320, 640))
+    texts = ["".join(keys) for length in range(1, 5) for keys in product("37-+.", repeat=length)]
+    texts = [text for text in texts if re.search(r"\d", text) and text[0] != "+"]
+    for field in (PAD_BOX | {"digits": 2}, {"value": 2}, {"value": 2, "signed": True}):
+        term = r"\d\d?"
+        whole = (
+            rf"-?{term}(?:(?:\+*-|\++){term})*\+*" if "terms" in field else "-?" * ("signed" in field) + term
+        )
+        for text, saved in zip(texts, ada.page.evaluate(TYPE_EACH, [field, texts]), strict=True):
+            if re.fullmatch(whole, text):
+                assert saved == sum(map(int, re.findall(r"-?\d+", text))), text
+            else:
+                assert isinstance(saved, str), text
+    texts = ["12.5", "2500000", "−2", "+-2", "12.5<<", "2500000<", "5-<", "1,000", "\uff17"]
+    assert ada.page.evaluate(TYPE_EACH, [PAD_BOX, texts]) == [
+        "Only a whole number fits here. Erase “.5”.",
+        "At most 999,999 fits here. Erase the rest.",
+        *(-2, 0, 12, 250000, 5),
+        "Only a whole number fits here. Erase “,000”.",
+        7,
+    ]
+
+    ada.page.reload()
+    ada.tap("Enter round 1")
+    ada.page.keyboard.type("12.5")
+    ada.keys("next", 4, "save")
+    ada.sees("Only a whole number", "#keypad-hint")
+    ada.looks_right("keypad-refusal")
+
+
+def test_a_number_beyond_a_counters_range_is_refused_and_not_cut_to_fit(service, phone):
+    service.start_game("mighty-monsters", ["Ada", "Ben", "Cleo"])
+    ada = phone(service)
+    ada.page.goto(f"/games/{service.game}/match")
+    ada.tap(1, within="Round")
+    ada.keys(9, "save")
+    ada.sees("Type a number from 1 to", "#keypad-hint")
+
+
+@pytest.mark.parametrize(
+    ("zone", "day"), [("America/Los_Angeles", "2025-03-05"), ("Pacific/Auckland", "2025-03-06")]
+)
+def test_played_on_is_the_day_on_the_phones_own_calendar(service, phone, zone, day):
+    moment = "2025-03-06T03:00:00+00:00" if "Los" in zone else "2025-03-05T19:00:00+00:00"
+    service.post(f"/api/games/{service.game}/date", {"when": moment})
+    ada = phone(service, zone=zone)
+    ada.page.clock.set_fixed_time(datetime.fromisoformat(moment))
+    ada.page.goto(f"/games/{service.game}/story?players")
+    for typed in (day, "2025-03-01"):
+        expect(ada.page.get_by_label("Played on")).to_have_value(day)
+        ada.page.get_by_label("Played on").fill(typed)
+        with ada.page.expect_event("load"):
+            ada.tap("Set the date")
+        assert (
+            str(datetime.fromisoformat(service.view()["created"]).astimezone(ZoneInfo(zone)).date()) == typed
+        )
+
+
+def test_a_pads_file_is_shown_before_it_is_used(service, phone):
+    ada = phone(service, size=(320, 640))
+    ada.page.goto("/new?game=score-pad")
+    text = "Game: Targ\r\nCategories:\r\nŻetony\r\n# of birds\r\nWho wins: lowest"
+    file = {"name": "targ.txt", "mimeType": "text/plain", "buffer": text.encode("cp1250")}
+    for answer, categories in [("Cancel", ""), ("Yes, use it", "Żetony\n# of birds")]:
+        ada.page.locator("[data-options-file]").set_input_files(file)
+        ada.sees("Żetony", "#question")
+        ada.looks_right("pad-file")
+        ada.tap(answer)
+        expect(ada.page.locator("[data-options-file]")).to_have_value("")
+        expect(ada.page.get_by_label("Categories", exact=True)).to_have_value(categories)
