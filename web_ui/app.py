@@ -1,6 +1,11 @@
 """The app factory."""
 
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+
 from flask import Flask, Response, request
+from markupsafe import Markup
 
 from companion.games import GAMES
 from companion.service import Service
@@ -49,9 +54,11 @@ _ROUTES = (
     stream,
 )
 _LARGEST_REQUEST = 64 * 1024  # bytes; the longest real action is under 1 kB
+_WATCHDOG = (Path(__file__).parent / "static/js/watchdog.js").read_text("utf-8")
+_WATCHDOG_HASH = b64encode(sha256(_WATCHDOG.encode()).digest()).decode()
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; "
+        f"default-src 'self'; script-src 'self' 'sha256-{_WATCHDOG_HASH}'; img-src 'self' data:; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -71,6 +78,7 @@ def create_app(rig: Service | Rig) -> Flask:
     app.extensions["streams"] = stream.Streams(service, app.jinja_env)
     app.jinja_env.globals["known_games"] = GAMES
     app.jinja_env.globals["archive"] = service.table.archive
+    app.jinja_env.globals["watchdog"] = Markup(f"<script>{_WATCHDOG}</script>")
     app.add_template_filter(face_name)
     app.add_template_global(action_fields)
     app.add_template_global(game_part)

@@ -131,3 +131,19 @@ def test_souls_fits_a_television_beside_the_buttons_legend_and_tonights_long_nam
     service.call("POST", f"/api/games/{service.game}/park", {})
     screen.sees("Anne-Wolfgangsson", "#tonight")
     screen.looks_right("screen-tonight-long")
+
+
+def test_a_page_whose_script_fails_to_load_says_so_and_mends_itself(serve, screen_of):
+    service = serve()
+    service.start_game("score-pad", ["Ada", "Ben"])
+    screen = screen_of(service)
+    screen.page.route("**/morph.js", lambda route: route.abort(), times=1)
+    screen.page.route("**/api/health", lambda route: route.abort())
+    screen.page.goto("/screen")
+    screen.sees("did not load fully", "#half-loaded")
+    screen.looks_right("half-loaded")
+    with screen.page.expect_event("load"):
+        screen.page.unroute("**/api/health")
+    expect(screen.page.locator("#half-loaded")).to_be_hidden()
+    service.act("round", points=[471, 2])
+    screen.sees("471")
