@@ -29,6 +29,7 @@ _PHONES = 20
 _PHOTO_SIZE = (4032, 3024)
 _STORED_GAMES = 2000
 _STORED_PLAYERS = 30
+_FEW_PADS = 20
 
 
 @contextmanager
@@ -171,6 +172,23 @@ def records() -> str:
     return f"With {_STORED_GAMES:,} games: {answers}. Start-up {full:.0f} ms ({empty:.0f} with none)."
 
 
+def csv_growth() -> str:
+    """The export of finished pads for four players, each with five categories that no other has."""
+    sizes = []
+    with tempfile.TemporaryDirectory() as folder, ServiceProcess(Path(folder)) as service:
+        for number in range(1, 10 * _FEW_PADS + 1):
+            points = {f"Category {number}{letter}": 7 for letter in "abcde"}
+            service.start_game("score-pad", _NAMES[:4], name=f"Game {number}", categories=list(points))
+            for seat in range(4):
+                service.act("sheet", seat=seat, points=points)
+            service.act("finish")
+            if number in (_FEW_PADS, 10 * _FEW_PADS):
+                with service.open("GET", "/api/export.csv") as response:
+                    sizes.append(len(response.read()) / 1000)
+    few, many = sizes
+    return f"The CSV has {few:.0f} kB for {_FEW_PADS} pads and {many:.0f} kB for ten times as many."
+
+
 def _answer_times(service: ServiceProcess, pages: Sequence[str], game: str) -> str:
     """The slowest of five for each page, the first included."""
     times = {page: max(_milliseconds(partial(_fetch, service, page)) for _ in range(5)) for page in pages}
@@ -229,7 +247,9 @@ def _multiply(database: Path, game: str) -> None:
             )
 
 
-_PARTS = {part.__name__: part for part in (fan_out, long_log, long_tray, memory, first_page, records)}
+_PARTS = {
+    part.__name__: part for part in (fan_out, long_log, long_tray, memory, first_page, records, csv_growth)
+}
 
 
 @click.command()

@@ -21,7 +21,11 @@ def _tell_templates(setup: BlueprintSetupState) -> None:
     """A global, because the shared screen is also rendered outside any request."""
     table = setup.app.extensions["service"].table
     setup.app.add_template_global(
-        lambda: records.tonight(table.archive.games(most=_MOST_IN_AN_EVENING), table.calendar.now()),
+        lambda: records.tonight(
+            table.archive.games(most=_MOST_IN_AN_EVENING),
+            table.calendar.now(),
+            table.archive.hidden_players(),
+        ),
         "tonight",
     )
 

@@ -3,48 +3,59 @@
 import csv
 import io
 import json
-import re
-import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from companion.store import StoredGame
 from companion.table import RefusedError, StoredGames, recorded_as, variant_of
 
+from .spreadsheet import as_text
 from .wording import reworded
 
 _FORMAT = 1
 _COLUMNS = ("id", "game", "started", "ended", "status", "practice", "seat", "player", "place", "score", "won")
 _IF_ANY = ("variant", "title", "note")
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
-_NOT_LEFT_AS_TEXT = re.compile(
-    r"\s*[=+\-@].*|[\d\s.,:/%$€£()eE+-]*\d[\s%)]*|true|false", re.IGNORECASE | re.DOTALL
-)
+_OTHERS = "other categories"
+# Every row has a cell for each column, so the columns must not grow with the games. One pad has up to 30.
+_MOST_PAD_COLUMNS = 60
 
 
 def as_csv(games: Sequence[StoredGame], notes: Mapping[str, Sequence[str]] | None = None) -> bytes:
     """A row for each player of each game, with its `notes`. The byte order mark makes Excel read UTF-8."""
-    rows, labels = [], dict[str, None]()
+    rows, labels, headings = [], dict[str, None](), _pad_headings(games)
     for game in games:
-        note = _as_text(" | ".join((notes or {}).get(game.id, ())))
-        about = _about(game) | {"title": _as_text(game.digest.named.title) if game.digest.named else None}
+        about = _about(game)
+        about["title"] = as_text(game.digest.named.title) if game.digest.named else None
+        about["variant"] = about["variant"] and as_text(about["variant"])
+        about["note"] = as_text(" | ".join((notes or {}).get(game.id, ())))
         for seat in _seats(game):
-            points = {_heading(label): n for label, n in (seat["categories"] | seat["figures"]).items()}
-            labels |= dict.fromkeys(points)
-            rows.append(about | seat | points | {"player": _as_text(seat["name"]), "note": note})
+            points = seat["categories"] | seat["figures"]
+            others = [label for label in points if game.digest.named and label not in headings]
+            cells = {_heading(label): n for label, n in points.items() if label not in others}
+            labels |= dict.fromkeys(cells)
+            cells[_OTHERS] = as_text(" | ".join(f"{label}: {points[label]}" for label in others))
+            rows.append(about | seat | cells | {"player": as_text(seat["name"])})
     text = io.StringIO()
-    columns = [*_COLUMNS, *labels, *(name for name in _IF_ANY if any(row[name] for row in rows))]
+    columns = [*_COLUMNS, *labels, *(name for name in (_OTHERS, *_IF_ANY) if any(row[name] for row in rows))]
     writer = csv.DictWriter(text, columns, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 
+def _pad_headings(games: Sequence[StoredGame]) -> set[str]:
+    """Choose which of the categories that players have named get a column: those of the most games."""
+    results = [game.digest.result for game in games if game.digest.named and game.digest.result]
+    uses = Counter(label for result in results for label in (*result.categories, *result.figures))
+    return {label for label, _ in uses.most_common(_MOST_PAD_COLUMNS)}
+
+
 def _heading(label: str) -> str:
     """Players name their own categories, and may call one “score”."""
-    return _as_text(
+    return as_text(
         f"{label} (category)"
-        if label.lower() in (*_COLUMNS, *_IF_ANY, "name", "categories", "figures")
+        if label.lower() in (*_COLUMNS, *_IF_ANY, _OTHERS, "name", "categories", "figures")
         else label
     )
 
@@ -91,7 +102,3 @@ def _seats(game: StoredGame) -> Iterator[dict[str, Any]]:
             "categories": {label: values[seat] for label, values in categories.items()},
             "figures": {label: values[seat] for label, values in figures.items()},
         }
-
-
-def _as_text(name: str) -> str:
-    return f"'{name}" if _NOT_LEFT_AS_TEXT.fullmatch(unicodedata.normalize("NFKC", name)) else name

@@ -1,11 +1,11 @@
 """How everybody stands over one evening's games."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from companion.store import StoredGame
+from companion.store import StoredGame, StoredPlayer
 
 from .plays import Play, plays
 
@@ -30,8 +30,11 @@ class Tonight:
     games: list[tuple[str, list[str]]]
 
 
-def tonight(games: Iterable[StoredGame], now: str) -> Tonight | None:
-    """An evening may pass midnight, so it reaches back to the last long pause."""
+def tonight(games: Iterable[StoredGame], now: str, hidden: Container[int] = ()) -> Tonight | None:
+    """An evening may pass midnight, so it reaches back to the last long pause.
+
+    Solo games do not count, and the players whose ids are `hidden` are neither ranked nor named.
+    """
     evening: list[Play] = []
     later = datetime.fromisoformat(now)
     for play in sorted(plays(games), key=lambda play: play.result.ended, reverse=True):
@@ -41,20 +44,23 @@ def tonight(games: Iterable[StoredGame], now: str) -> Tonight | None:
         if ended - later <= _LONGEST_PAUSE:  # or else it was dated by a clock that ran ahead
             evening.append(play)
             later = ended
+    evening = [play for play in reversed(evening) if not play.is_solo]
     if not evening:
         return None
-    results = [(play, _winners(play)) for play in reversed(evening)]
-    played = Counter(player.name for play in evening for player in play.stored.players)
-    wins = Counter(name for _, winners in results for name in winners)
+    played = Counter(each.name for play in evening for each in play.stored.players if each.id not in hidden)
+    wins = Counter(each.name for play in evening for each in _winners(play) if each.id not in hidden)
     ranks = [
         Rank(1 + sum(other > wins[name] for other in wins.values()), name, wins[name], count)
         for name, count in played.items()
     ]
     return Tonight(
         sorted(ranks, key=lambda rank: (rank.place, rank.games)),
-        [(play.named.title, winners) for play, winners in results],
+        [
+            (play.named.title, ["a guest" if each.id in hidden else each.name for each in _winners(play)])
+            for play in evening
+        ],
     )
 
 
-def _winners(play: Play) -> list[str]:
-    return [player.name for seat, player in enumerate(play.stored.players) if play.is_won_by(seat)]
+def _winners(play: Play) -> list[StoredPlayer]:
+    return [player for seat, player in enumerate(play.stored.players) if play.is_won_by(seat)]

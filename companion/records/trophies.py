@@ -37,8 +37,8 @@ class Cabinet:
 
 
 def cabinet(games: Iterable[StoredGame], hidden: Container[int] = ()) -> Cabinet:
-    """`games` are newest first. The players whose ids are `hidden` get nothing."""
-    counted = plays(games)[::-1]
+    """`games` are newest first. Solo games do not count, and `hidden` players, by id, get nothing."""
+    counted = [play for play in reversed(plays(games)) if not play.is_solo]
     players = {player.id: player for play in counted for player in play.stored.players}
     awards = [
         Award(title, reason, top, [players[each] for each, merit in merits.items() if merit == top])
@@ -59,7 +59,6 @@ def _contests(counted: Sequence[Play]) -> Iterator[tuple[str, str, int, _Merits]
     seats = [
         (player.id, play.game.name + play.named.key, play.is_won_by(seat))
         for play in counted
-        if not play.is_solo
         for seat, player in enumerate(play.stored.players)
     ]
     wins = [(player, game) for player, game, is_win in seats if is_win]

@@ -17,6 +17,18 @@ from .position import Position
 from .refusals import Refusal, RefusedError
 from .requests import Again, DiceSwitches, NewGame
 from .snapshot import Snapshot
+from .variants import variant_of
+
+
+def model_game(store: Store, like: StoredGame, kind: str | None) -> StoredGame | None:
+    """Find the game of this kind whose options the players of `like` would expect.
+
+    That is their own last one. Failing that, it is the last that anybody played in no variant: house rules
+    belong to the house, but a variant such as Junior was chosen for one group.
+    """
+    games = [each for each in store.games() if each.game == kind and each.players]
+    own = (each for each in games if set(each.players) == set(like.players))
+    return next(own, None) or next((each for each in games if not variant_of(each)), None)
 
 
 def same_again(like: StoredGame, again: Again, model: Snapshot | None) -> NewGame:
@@ -78,9 +90,7 @@ def start_game(
     chosen = options.model_dump(mode="json")
     with store.transaction():
         players = tuple(store.enrol(name) for name in request.players)
-        header = StoredGame(
-            secrets.token_hex(5), game.name, now, players, digest=Digest(options=chosen, named=named)
-        )
+        header = StoredGame(_new_id(), game.name, now, players, digest=Digest(options=chosen, named=named))
         start = Entry(
             number=1,
             client_id=secrets.token_hex(16),
@@ -100,6 +110,11 @@ def start_game(
         if my_copy := position.my_copy:
             store.set_setting(my_copy_key(game), my_copy.model_dump(mode="json"))
     return header
+
+
+def _new_id() -> str:
+    """It begins with a letter, since a spreadsheet would turn an id such as 0123456e78 into a number."""
+    return secrets.choice("abcdef") + secrets.token_hex(5)[1:]
 
 
 def _carry_over(store: Store, previous: StoredGame, game: StoredGame) -> None:

@@ -41,7 +41,7 @@ from .seats import change_seat, seat_player
 from .shared_state import SharedState
 from .sides import set_sides
 from .snapshot import Snapshot
-from .starting import is_just_started, is_retry, same_again, start_game
+from .starting import is_just_started, is_retry, model_game, same_again, start_game
 from .state import DeviceStatus, ReaderStatus, TableState
 from .throws import Surroundings, Throw, ThrownDie, ThrowState, in_game_faces
 from .timeline import LogEntry
@@ -116,7 +116,7 @@ class Table:
         """Start a game for the players of another, unless another phone has just done so."""
         like = self.archive.game(game_id)
         with as_refusals():
-            last = like if again.game in (None, like.game) else self._store.newest_game(again.game)
+            last = like if again.game in (None, like.game) else model_game(self._store, like, again.game)
             model = again.like or (last and last.id)
             request = same_again(like, again, self._snapshot(model, self.state) if model else None)
         with self._shared.changing(actor):

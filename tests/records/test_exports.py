@@ -4,8 +4,6 @@ import json
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-import pytest
-
 from companion.records import as_csv, as_json, bg_stats_link
 from tests.support.database import tamper
 from tests.support.monsters import GAME, play_whole, to_the_count
@@ -31,11 +29,34 @@ def test_csv_has_a_row_for_each_player_with_numbers_as_numbers(table):
     ]
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+A1", "-A1", "@SUM(A1)", "\uff1d1+1", "007", "1/2", "1e3", "TRUE"])
-def test_a_name_that_a_spreadsheet_would_interpret_stays_text(table, name):
-    Sitting(table, GAME, [name, "Eve 2"])
-    assert [row["player"] for row in rows(table)] == [f"'{name}", "Eve 2"]
-    assert json.loads(exported(table))["games"][0]["players"][0]["name"] == name
+def test_words_that_a_spreadsheet_would_interpret_stay_text_in_every_cell(table):
+    formulas = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\uff1d1+2", "TRUE", "Wahr", "#N/A", "#DIV/0!"]
+    numbers = ["007", "1/2", "1e3", "5%", "¥5", "5 €", "(3)", "1,000", "5."]
+    dates = ["Jan 5", "Mar-1", "5 March 2026", "Sept. 3", "MARCH1", "3. Okt", "5 févr.", "1月5日"]
+    converted = [*formulas, *numbers, *dates, "1 PM", "1:30 a.m.", "2026-01-05T10:00"]
+    for word in [*converted, "Eve 2", "Marta 2", "May", "7 Wonders", "# of birds"]:
+        game = Sitting(table, "score-pad", [word], name=word, categories=[word])
+        game.do("sheet", seat=0, points={word: 4})
+        game.do("note", text=word)
+        game.do("finish")
+        stored = [table.archive.game(game.id)]
+        (row,) = csv.DictReader(io.StringIO(as_csv(stored, table.archive.notes(stored)).decode("utf-8-sig")))
+        cell = f"'{word}" if word in converted else word
+        assert (row["player"], row["title"], row["note"], row.get(cell)) == (cell, cell, cell, "4")
+        assert row["id"][0].isalpha()
+    assert json.loads(exported(table))["games"][-1]["players"][0]["name"] == "=1+1"
+
+
+def test_the_csv_stops_widening_and_loses_no_category(table):
+    for number in (0, 0, 1, 2):
+        points = {f"Part {number}.{part}": part for part in range(30)}
+        game = Sitting(table, "score-pad", 1, name=f"Game {number}", categories=list(points))
+        game.do("sheet", seat=0, points=points)
+        game.do("finish")
+    found = {row["title"]: row for row in rows(table)}
+    assert sum(heading.startswith("Part") for heading in found["Game 0"]) == 60
+    assert (found["Game 0"]["Part 0.29"], found["Game 2"]["Part 2.29"]) == ("29", "29")
+    assert found["Game 1"]["other categories"] == " | ".join(f"Part 1.{part}: {part}" for part in range(30))
 
 
 def test_no_secret_is_exported_before_the_reveal_even_of_an_unclaimed_seat(table):

@@ -5,7 +5,7 @@ import io
 import json
 from urllib.parse import unquote
 
-from companion.records import as_csv, bg_stats_link, career
+from companion.records import as_csv, bg_stats_link, cabinet, career, tonight
 from tests.support.playing import Sitting
 
 
@@ -57,3 +57,26 @@ def test_names_categories_and_notes_stay_text_in_the_csv_and_take_no_other_colum
     wanted = {"title": "'=1+1", "note": "'-close one", "score": "7"}
     wanted |= {"'@SUM(A1)": "1", "score (category)": "2", "'1/2": "4"}
     assert {column: row[column] for column in wanted} == wanted
+
+
+def test_solo_games_and_hidden_guests_count_for_no_award_and_not_for_tonight(table):
+    def records():
+        games, hidden = table.archive.games(), table.archive.hidden_players()
+        return cabinet(games, hidden), tonight(games, table.calendar.now(), hidden)
+
+    rounds(table, "Rummy", [5, 3, 9])
+    rounds(table, "Rummy", [5, 3])
+    before = records()
+    rounds(table, "Patience", [50])
+    alone = Sitting(table, "the-grand-carnival", 1)
+    alone.do("finish", override=True)
+    assert records() == before
+
+    table.archive.hide(next(each.id for each in table.archive.roster() if each.name == "Cleo"), hidden=True)
+    awards, evening = records()
+    assert "Cleo" not in repr((awards, evening))
+    assert [(each.place, each.name, each.wins, each.games) for each in evening.ranks] == [
+        (1, "Ada", 1, 2),
+        (2, "Ben", 0, 2),
+    ]
+    assert evening.games == [("Rummy", ["a guest"]), ("Rummy", ["Ada"])]

@@ -47,6 +47,14 @@ def test_the_same_group_keeps_the_house_rules_and_the_seating_that_it_ended_with
     assert (again.seating, again.options.stars_break_ties) == ([0, 1, 2, 3], True)
 
 
+def test_a_variant_is_kept_by_the_group_that_chose_it_and_by_no_other(table):
+    children, adults = ["Kim", "Lou"], ["Wim", "Xia"]
+    Sitting(table, "carnival-connect", children, mode="junior-8")
+    for group, mode in [(adults, "standard"), (children[::-1], "junior-8")]:
+        last = Sitting(table, monsters.GAME, group)
+        assert table.again(last.id, Again(game="carnival-connect"), SCRIPT).table.options.mode == mode
+
+
 def test_the_same_group_keeps_tracking_chips(table):
     game = Sitting(table, souls.GAME, 2)
     souls.match(game, chips="tracked")
@@ -60,7 +68,8 @@ def test_a_hidden_tally_is_marked_and_replaced_only_after_a_question(game, table
     assert game.view(ADA).table.seats[1].entered == ["menagerie"]
     assert "hidden tally of the menagerie" in caution(game, "sheet", by=ADA, seat=1, menagerie=4)
     game.do("sheet", by=ADA, seat=1, goals=3, careful=True)
-    assert game.do("sheet", by=BEN, seat=1, menagerie=30, careful=True).table.seats[1].secrets.goals == (3,)
+    assert game.view(BEN).table.seats[1].secrets is None  # Ada typed the goals
+    assert game.do("finish", override=True).table.seats[1].secrets.goals == (3,)
 
 
 def test_a_trick_that_is_named_at_the_count_and_learned_by_nobody_is_asked_about(table):

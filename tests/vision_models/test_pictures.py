@@ -192,9 +192,7 @@ def test_a_jpeg_of_two_hundred_megapixels_comes_back_at_an_eighth():
 
 @pytest.mark.parametrize("kind", ["PNG", "WEBP", "HEIC"])
 def test_any_large_picture_is_reduced_with_every_part_in_its_place(kind, monkeypatch):
-    monkeypatch.setattr(
-        "vision_models.pictures.files._WORKING_PIXELS", 500_000
-    )  # so 4.8 million are large
+    monkeypatch.setattr("vision_models.pictures.files._WORKING_PIXELS", 500_000)  # so 4.8 million are large
     image = Image.new("RGB", (2500, 1900), "blue")
     image.paste("red", (1500, 900, 2500, 1900))
     data = heic(image, tile_size=512) if kind == "HEIC" else saved(image, kind, method=0, compress_level=1)
