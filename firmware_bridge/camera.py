@@ -1,11 +1,10 @@
-"""Sources of frames: a video file read in order, and a live camera of which only the newest frame counts."""
+"""What every source of frames offers, and a live camera, of which only the newest frame counts."""
 
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Protocol, Self, TypeAlias
 
-import cv2
 from numpy.typing import NDArray
 
 from .supervisor import DeviceError
@@ -16,7 +15,6 @@ WIDTH, HEIGHT = 1280, 960  # asked of a camera; a webcam answers with the neares
 CHECK_SECONDS = 0.1  # between looks at the clock while waiting for a frame
 STALL_SECONDS = 3.0  # without a frame; even a webcam in a dark room gives several a second
 _CLOSE_SECONDS = 0.5  # a read that has stalled is left to release the device when it ends
-_ASSUMED_FPS = 30.0  # for a file that does not say
 
 
 class CameraError(DeviceError):
@@ -49,38 +47,6 @@ class Camera(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-class VideoFile(Camera):
-    """Gives every frame, as fast as it is asked, with its position in the file."""
-
-    live = False
-
-    def __init__(self, capture: cv2.VideoCapture, first: Frame) -> None:
-        self._capture = capture
-        self._first: Frame | None = first
-        fps = capture.get(cv2.CAP_PROP_FPS)
-        self._interval = 1 / (fps if 0 < fps < 1000 else _ASSUMED_FPS)
-        self._seconds = 0.0
-        self._lock = threading.Lock()
-
-    def read(self) -> tuple[Frame, float] | None:
-        with self._lock:
-            if self._first is not None:
-                first, self._first = self._first, None
-                return first, 0.0
-            found, frame = self._capture.read()
-            if not found:
-                return None
-            # Phones vary their frame rate, so the time stamp is best; but some files have none.
-            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            self._seconds = stamp if stamp > self._seconds else self._seconds + self._interval
-            return frame, self._seconds
-
-    def close(self) -> None:
-        with self._lock:
-            self._first = None
-            self._capture.release()
 
 
 class LiveCamera(Camera):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 
-from .camera import Camera, CameraError, Capture, LiveCamera, VideoFile
+from .camera import Camera, CameraError, Capture, LiveCamera
 from .discovery import DEVICES, NUMBERED_BACKENDS, find_cameras, video_nodes
 from .pi_camera import open_pi_camera
 from .settings import CameraSettings
@@ -27,10 +27,6 @@ _NO_ADDRESS = "That is not a stream's address. It should begin with http:// or r
 _CHECK_STREAM = "Check the address, and that the camera app is running on the same network."
 # Such as ada:secret@phone/video, phone:8080/video?key=secret or rtsp:/phone, and not C:\film.mp4.
 _MISTYPED_ADDRESS = re.compile(r"[^/\\]{2,}:|[^/\\]*@.*/|(?:https?|rtsp)\W|.*\?.*=", re.IGNORECASE)
-# FFmpeg plays a long enough text file as a video of a terminal.
-_TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
-# Each decoding thread holds frames of its own: some 10 MB apiece for a phone's video.
-_ONE_THREAD = (cv2.CAP_PROP_N_THREADS, 1)
 
 
 def open_camera(
@@ -72,8 +68,7 @@ def open_camera(
 
 
 def _silence_libraries() -> None:
-    """OpenCV and FFmpeg print their own complaints, which help no player and can hold a URL's password."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    """OpenCV prints its own complaints, which help no player."""
     if "OPENCV_LOG_LEVEL" not in os.environ:
         # OpenCV 4.13 moved this function.
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)
@@ -147,9 +142,6 @@ def _file(path: Path) -> Camera:
     if not path.is_file():
         raise CameraError(f"{path} is not a file. Name a video file.")
     path.open("rb").close()  # so that a lack of permission is reported as that
-    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, _ONE_THREAD)
-    found, frame = capture.read()
-    if not found or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
-        capture.release()
-        raise CameraError(f"{path} is not a video that can be played. Use a whole MP4, AVI or MKV file.")
-    return VideoFile(capture, frame)
+    from .video_file import VideoFile  # it loads PyAV too
+
+    return VideoFile(path)

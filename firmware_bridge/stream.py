@@ -6,13 +6,14 @@ from contextlib import suppress
 import av
 
 from .camera import STALL_SECONDS, Frame
+from .ffmpeg import open_container
 
 _OPEN_SECONDS = 5.0
 _FIRST_FRAME_SECONDS = 12.0  # H.264 begins at a key frame, and some apps send one only every 10 s
-_OPTIONS = {
-    "rtsp_flags": "prefer_tcp",  # over UDP, each packet that Wi-Fi loses smears the picture
-    "fpsprobesize": "0",  # or FFmpeg first collects some 40 frames, to learn a rate that nobody needs
-}
+_OPTIONS = {"fpsprobesize": "0"}  # or FFmpeg first collects some 40 frames, to learn a rate that nobody needs
+_RTSP = {"rtsp_flags": "prefer_tcp"}  # over UDP, each packet that Wi-Fi loses smears the picture
+_TLS = {"tls_verify": "0"}  # a camera app signs its own certificate
+_OPTIONS_BY_SCHEME = {"rtsp": _RTSP, "rtsps": _RTSP | _TLS, "https": _TLS}
 _WRONG_PAGE = "The app answers, but has no video there. Most have it at an address that ends in /video."
 _WRONG_LOGIN = "The app wants a login. Give its user name and password in the camera’s settings."
 _REMEDIES: dict[type[Exception], str] = {
@@ -33,14 +34,10 @@ class Stream:
         self._container, self._clock = None, clock
         self.remedy: str | None = None  # for a camera app that answers, and gives no video
         try:
-            self._container = av.open(
-                url,
-                container_options=dict(_OPTIONS),
-                timeout=(_OPEN_SECONDS, STALL_SECONDS),
-                metadata_errors="ignore",
+            options = _OPTIONS | _OPTIONS_BY_SCHEME.get(url.partition(":")[0], {})
+            self._container = open_container(
+                url, container_options=options, timeout=(_OPEN_SECONDS, STALL_SECONDS)
             )
-            for video in self._container.streams.video:
-                video.thread_count = 1  # each decoding thread holds frames of its own
         except (av.FFmpegError, ValueError) as error:
             self.remedy = _REMEDIES.get(type(error))
 

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import queue
 import socket
+import ssl
 import subprocess
 import sys
 import threading
@@ -34,7 +35,7 @@ def video(tmp_path):
 
 
 @contextlib.contextmanager
-def phone(status=200, page=None):
+def phone(status=200, page=None, tls=None):
     """A camera app's MJPEG stream. It sends each shade or frame put in the queue, and hangs up at None."""
     shades = queue.Queue()
 
@@ -47,7 +48,7 @@ def phone(status=200, page=None):
             if page:
                 self.send_header("Content-Length", str(len(page)))
             self.end_headers()
-            with contextlib.suppress(ConnectionError):
+            with contextlib.suppress(OSError):
                 self.wfile.write(page or b"")
                 while status == 200 and not page and (shade := shades.get()) is not None:
                     jpeg = cv2.imencode(".jpg", shade if np.ndim(shade) else grey(shade))[1].tobytes()
@@ -58,6 +59,8 @@ def phone(status=200, page=None):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Stream) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:
@@ -161,6 +164,19 @@ def test_a_slow_stream_opens_at_its_first_frames_whatever_a_phones_keyboard_did_
             shades.put(200)
             until(lambda: camera.read()[0].mean() > 190)
             shades.put(None)
+
+
+def test_a_stream_opens_over_https_with_a_certificate_that_the_app_signed_itself(tmp_path):
+    pem = tmp_path / "phone.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=phone"
+    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    with phone(tls=tls) as (address, shades):
+        for shade in (50, 50, 50, None):
+            shades.put(shade)
+        with open_camera(f"https://{address}/video") as camera:
+            assert camera.read()[0].mean() == pytest.approx(50, abs=3)
 
 
 def test_an_rtsp_stream_opens_with_its_password_and_not_with_another():
