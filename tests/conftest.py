@@ -22,6 +22,27 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# `--quick` leaves out the tests in these folders, those with these fixtures, and those marked as slow.
+SLOW_FOLDERS = {"browser", "vision_models"}
+SLOW_FIXTURES = {"serve", "broker"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out browsers, films and other slow tests.")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (config.getoption("quick") and collection_path.name in SLOW_FOLDERS) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        items[:] = [
+            each
+            for each in items
+            if not each.get_closest_marker("slow") and SLOW_FIXTURES.isdisjoint(each.fixturenames)
+        ]
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

@@ -9,6 +9,8 @@ from companion.cli import main
 from tests.vision_models.stage import die, photo, photo_set
 from vision_models import DiceShelf
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):

@@ -14,6 +14,8 @@ from firmware_bridge.lines import LineReader, encode
 from tests.support.pico import BUZZER, FIRMWARE, GREEN, PINS, RED, RING, YELLOW, Pico
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 DARK = [0, 0, 0]
 
 

@@ -1,11 +1,14 @@
 """A whole game from a video file, through the real reader, with no tap but the box."""
 
 import cv2
+import pytest
 
 from companion.service.camera import take_throw
 from firmware_bridge import open_camera
 from tests.support.playing import Sitting
 from vision_models import DemoTray, Reader, Tracker
+
+pytestmark = pytest.mark.slow
 
 # Each turn has its box and points, and its throws: the kept faces, and the thrown ones.
 TURNS = [

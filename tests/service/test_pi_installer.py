@@ -16,6 +16,8 @@ from tests.support.monsters import GAME
 from tests.support.pi import program
 from tests.support.service import ServiceProcess
 
+pytestmark = pytest.mark.slow
+
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 STAND_INS = {
     **dict.fromkeys(["apt-get", "chown", "sleep", "sudo", "sync", "systemctl"], ""),

@@ -11,6 +11,8 @@ from tests.support.monsters import GAME
 from tests.support.service import COMMAND, wait_for
 from tests.support.video import write_throws
 
+pytestmark = pytest.mark.slow
+
 
 def refusal(folder, *options):
     environment = {**os.environ, "COMPANION_DATA": str(folder)}

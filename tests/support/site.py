@@ -2,9 +2,27 @@
 
 import uuid
 
+from jinja2 import BytecodeCache
+
 from web_ui import create_app
 
 ADDRESS = "http://192.168.1.20:8000"
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Each test has an app of its own, and compiling its templates would take longer than most tests do."""
+
+    def __init__(self):
+        self._code = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED = _CompiledTemplates()
 
 
 class Site:
@@ -12,6 +30,7 @@ class Site:
         self.service, self.gate = service, service.gate
         self.app = create_app(service)
         self.app.testing = True
+        self.app.jinja_env.bytecode_cache = _COMPILED
 
     def stranger(self, address="192.168.1.50"):
         client = self.app.test_client()

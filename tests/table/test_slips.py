@@ -11,6 +11,8 @@ from companion.table import RefusedError
 from tests.support.playing import Sitting
 from tests.support.random_moves import MOVES
 
+pytestmark = pytest.mark.slow
+
 SETUPS = [
     ("carnival-of-monsters", 3, {"money": "table"}),
     ("carnival-of-monsters", 2, {"money": "bank"}),

@@ -16,6 +16,8 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from companion.games import GAMES
 from tests.support.playing import Sitting
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "5"))
 SEED = int(os.environ.get("FUZZ_SEED", "0"))
 LEFT_OUT = ("/api/events", "/api/codes")  # one never ends, and the other would lock the test out

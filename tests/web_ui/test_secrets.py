@@ -8,6 +8,8 @@ import pytest
 from companion.games import GAMES, Game
 from tests.support.site import act
 
+pytestmark = pytest.mark.slow
+
 MARK = 873
 MARKED = re.compile(rf"(?<![\w.:#-]){MARK}(?![\w-])")
 SECRETS = {

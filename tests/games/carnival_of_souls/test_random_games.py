@@ -13,6 +13,8 @@ from tests.support.chance import seeds
 from tests.support.playing import Sitting
 from tests.support.souls import BOARDS, GAME, awaited, random_move
 
+pytestmark = pytest.mark.slow
+
 SHORT = {"steps_to_angry": 1, "steps_to_happy": 1, "doors": 2}
 
 
