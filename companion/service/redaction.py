@@ -11,13 +11,13 @@ _NAMED_SECRET = re.compile(r"(?i)((?:code|key|token|pass\w*|pwd)=|Bearer )\S+")
 
 def has_credentials(address: str) -> bool:
     """Camera apps take them before an @, in the query, or as name=value in the path."""
-    return "://" in address and any(mark in address for mark in "@?#=;")
+    return any(mark in address for mark in ("@?#=;" if "://" in address else "@="))
 
 
 def origin_of(address: str) -> str:
     """The scheme, host and port. Not even the host is told if an @ in a password could pass for it."""
-    if "://" not in address:
-        return address
+    if not re.match(r"\w+://", address):  # a path, or a mistyped address
+        return _HIDDEN if has_credentials(address) else address
     if found := _ORIGIN.fullmatch(address):
         return f"{found[1]}{found[2]}{f'/{_HIDDEN}' if found[3].strip('/') else ''}"
     return f"{address.partition('://')[0]}://{_HIDDEN}"

@@ -77,3 +77,24 @@ def test_a_brokers_password_is_kept_only_for_its_host_port_and_user(host, tmp_pa
         answer = host.post("/api/settings/mqtt", json={"host": name, "port": port, "username": user})
         is_same = name in hosts[:3] and port != 1885 and user != "other"
         assert (answer.status_code, load_settings(tmp_path).mqtt.password) == (200, "s3cret" * is_same)
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        'source = "rtsp://127.0.0.1:9/live"\nusername = "ada"\npassword = "s3cret"',
+        'source = "rtsp://ada:s3cret@127.0.0.1:9/live"',
+        'source = "rtsp://ada:s3cret/s3cret#s3cret@127.0.0.1:9/live"',
+        'source = "ada:s3cret@127.0.0.1:9/live"',
+        'source = "ada:s3cret@rtsp://127.0.0.1:9/live"',
+    ],
+)
+def test_no_route_shows_the_host_a_password(site, host, tmp_path, camera):
+    broker = 'host = "127.0.0.1"\nport = 9\nusername = "tent"\npassword = "s3cret"'
+    (tmp_path / "settings.toml").write_text(f"[camera]\n{camera}\n[mqtt]\n{broker}")
+    paths = [r.rule for r in site.app.url_map.iter_rules() if "GET" in r.methods and not r.arguments]
+    paths.remove("/api/backup")  # it is zipped, and the tests of the backups look inside
+    for path in paths:
+        with host.get(path) as answer:
+            shown = next(answer.response) if answer.mimetype == "text/event-stream" else answer.data
+        assert b"s3cret" not in shown, path
