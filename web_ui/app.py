@@ -79,6 +79,7 @@ def create_app(rig: Service | Rig) -> Flask:
     app.jinja_env.globals["known_games"] = GAMES
     app.jinja_env.globals["archive"] = service.table.archive
     app.jinja_env.globals["watchdog"] = Markup(f"<script>{_WATCHDOG}</script>")
+    app.jinja_env.globals["has_picture"] = service.table.pictures.has
     app.add_template_filter(face_name)
     app.add_template_global(action_fields)
     app.add_template_global(game_part)

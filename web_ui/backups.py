@@ -1,7 +1,7 @@
 """Backups from the host's phone."""
 
 import io
-from typing import IO
+from pathlib import Path
 
 from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
@@ -29,16 +29,22 @@ class Restored(BaseModel):
 @routes.get("/data")
 def page() -> str:
     is_host, backups = actor().is_host, service().backups
-    is_restored = is_host and "restored" in request.args
+    restored = (
+        backups.latest_restore if is_host and "restored" in request.args and not backups.damage else None
+    )
+    is_mended = is_host and "mended" in request.args and not backups.damage
     return render_template(
         "records/data.html",
         is_host=is_host,
         damage=backups.damage,
+        damaged_files={name: backups.last_with(name) for name in backups.damaged_files},
         kept=backups.kept() if is_host else [],
         last=backups.last() if is_host else None,
         largest=LARGEST_BODY,
-        restored=len(service().table.archive.games()) if is_restored else None,
-        reminder=password_reminder(backups.folder) if is_restored else None,
+        restored=restored,
+        game_count=len(service().table.archive.games()) if restored else None,
+        is_mended=is_mended,
+        reminder=password_reminder(backups.folder) if restored or is_mended else None,
     )
 
 
@@ -57,7 +63,7 @@ def download_backup() -> Response:
 def restore_upload() -> Response:
     """Check a backup, keep the present data, and put the backup in its place (host only)."""
     require_host()
-    return _restore(uploaded())
+    return _restored(service().restore(uploaded()))
 
 
 @routes.post("/api/backups/<int:number>/restore")
@@ -69,20 +75,35 @@ def restore_kept(number: int) -> Response:
     if backup is None:
         raise HttpError(404, "unknown", f"There is no backup {number}. Only the last few are kept.")
     with backup.path.open("rb") as file:
-        return _restore(file)
+        return _restored(service().restore(file))
+
+
+@routes.post("/api/damage/restore")
+@documented(gives=Restored)
+def mend_database() -> Response:
+    """After damage to the database, take what is lost from the last backup, and keep the rest (host only)."""
+    require_host()
+    return _restored(service().mend_database(from_backup=True))
 
 
 @routes.post("/api/damage/accept")
 @documented(status=204)
 def accept_damage() -> Response:
-    """Go on after damage to the database without restoring a backup (host only)."""
+    """After damage to the database, go on with the games that can still be read (host only)."""
     require_host()
-    service().backups.accept_damage()
+    if service().backups.damage:
+        service().mend_database(from_backup=False)
     return Response(status=204)
 
 
-def _restore(backup: IO[bytes]) -> Response:
-    table = service().table
-    replaced = table.restore(service().backups, backup)
-    service().dice.refresh()
-    return answer(Restored(games=len(table.archive.games()), replaced=replaced.name))
+@routes.post("/api/damage/files")
+@documented(status=204)
+def mend_files() -> Response:
+    """Replace each damaged die's file, and damaged settings, with the newest backup's copy (host only)."""
+    require_host()
+    service().mend_files()
+    return Response(status=204)
+
+
+def _restored(replaced: Path) -> Response:
+    return answer(Restored(games=len(service().table.archive.games()), replaced=replaced.name))

@@ -1,4 +1,4 @@
-"""Every failure as a status and a message: JSON for the API, a page for the rest."""
+"""Every failure as a status and a message: JSON for a script, and a page for a person."""
 
 from collections.abc import Callable
 from functools import partial
@@ -100,10 +100,15 @@ def _standard(error: HTTPException) -> Response:
     return response
 
 
+def _is_opened_as_a_page() -> bool:
+    """A tap on a download's link. Over plain HTTP, only this header tells it from a script's request."""
+    return request.method == "GET" and "Upgrade-Insecure-Requests" in request.headers
+
+
 def _answer(
     status: int, code: str, message: str, page: Callable[[], str] | None = None, /, **details: JsonValue
 ) -> Response:
-    if request.path.startswith("/api/"):
+    if request.path.startswith("/api/") and not _is_opened_as_a_page():
         problem = Problem.model_validate({"code": code, "message": message, **details})
         response = jsonify(ErrorBody(error=problem).model_dump(exclude_none=True))
     elif page:
@@ -112,7 +117,7 @@ def _answer(
         tried = request.endpoint == "joining.join" or status == 429
         response = make_response(code_prompt(message if tried else None))
     else:
-        response = make_response(render_template("error.html", message=message))
+        response = make_response(render_template("error.html", message=message, is_fault=status >= 500))
     response.status_code = status
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"

@@ -13,7 +13,7 @@ from .guard import actor, require_host
 from .invitation import invitation, spectator_invitation
 from .json_io import answer
 from .openapi import documented
-from .passes import pass_holder, with_pass
+from .passes import pass_holder, sent_pass, with_pass
 
 routes = Blueprint("joining", __name__)
 
@@ -93,7 +93,7 @@ def invite() -> str:
 def rotate_codes() -> Response:
     """Replace all three codes (host only). Every other phone must join again."""
     require_host()
-    service().gate.rotate()
+    service().gate.rotate(sent_pass() if actor().device else "")
     return with_pass(_codes(), _HOST) if actor().device else _codes()
 
 

@@ -71,4 +71,5 @@ def _table_page(state: TableState, view: GameView | None) -> str:
         last=last and service().table.summaries([last])[0],
         running=state.running,
         damage=service().backups.damage,
+        damaged_files=service().backups.damaged_files,
     )

@@ -11,6 +11,8 @@ from companion.records import as_csv, as_json
 from companion.service.backups import checked_backups, open_table
 from companion.service.settings import data_folder, password_reminder
 from companion.store import Store, StoreError, copy_of, write_backup
+from companion.store.atomic import replacing
+from companion.store.backups.keeping import damaged_files
 from companion.store.disk import cause_of
 from companion.store.errors import UnwritableError
 from companion.table import RefusedError, StoredGames
@@ -30,11 +32,14 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 def export(file: Path, kind: str | None, game: str | None) -> None:
     """Write the games to FILE, or to standard output. It works beside a running service."""
     _require_outside_the_data(file)
-    with _explained(), copy_of(data_folder(), None if str(file) == "-" else file.parent) as store:
+    with _explained(file), copy_of(data_folder(), None if str(file) == "-" else file.parent) as store:
+        store.look_for_damage()
+        if store.damage and file.is_file():
+            raise StoreError(f"{store.damage} {file} may hold more than is left, so choose another name.")
         archive = StoredGames(store)
         games = [archive.game(game)] if game else archive.games()
         is_json = (kind or file.suffix.lower().removeprefix(".")) == "json"
-        with click.open_file(file, "wb") as output:
+        with click.open_file("-", "wb") if str(file) == "-" else replacing(file) as output:
             output.writelines(as_json(games, archive) if is_json else [as_csv(games, archive.notes(games))])
 
 
@@ -43,20 +48,20 @@ def export(file: Path, kind: str | None, game: str | None) -> None:
 def backup(file: Path) -> None:
     """Save the games, players, taught dice and settings in FILE. It works beside a running service."""
     _require_outside_the_data(file)
-    with _explained():
+    with _explained(file):
         older = write_backup(data_folder(), file)
     click.echo(f"Saved {file}.")
     if older:
-        click.echo(
-            f"The backup that was there holds games or dice that this one lacks, so it is kept as {older}."
-        )
+        click.echo(f"The file that was there may hold what this one lacks, so it is kept as {older}.")
+    for name in damaged_files(data_folder()):
+        click.echo(f"{name} was left out, because it is damaged or has a mistake.", err=True)
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
 def restore(file: BinaryIO) -> None:
     """Check the backup in FILE, keep the present data, and put the backup in its place."""
-    with _explained():
+    with _explained(getattr(file, "name", "the file")):
         try:
             store = Store(data_folder(), rescue=True)
         except UnwritableError:
@@ -65,7 +70,9 @@ def restore(file: BinaryIO) -> None:
             raise StoreError(f"{error} While it runs, the host’s phone can restore under Records.") from error
         with store:
             table = open_table(store)
-            replaced = table.restore(checked_backups(store), file)
+            backups = checked_backups(store)
+            backups.look_for_damage()
+            replaced = table.restore(backups, file)
             count = len(table.archive.games())
     click.echo(f"Restored {count} {'game' if count == 1 else 'games'}. What was there is kept in {replaced}.")
     if reminder := password_reminder(data_folder()):
@@ -78,7 +85,7 @@ def _require_outside_the_data(file: Path) -> None:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(file: object) -> Iterator[None]:
     try:
         yield
     except (StoreError, RefusedError) as error:
@@ -86,6 +93,4 @@ def _explained() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise click.ClickException(
-            f"Cannot use {error.filename or 'the file'}: {cause_of(error)}."
-        ) from error
+        raise click.ClickException(f"Cannot use {file}: {cause_of(error)}.") from error

@@ -10,10 +10,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import astuple
+from contextlib import suppress
+from dataclasses import astuple, replace
 from pathlib import Path
 
-from companion.store import Codes
+from companion.store import Codes, StoreError
 from companion.table import Actor
 
 _MOST_GUESSES = 10  # in one window: room for typing errors, and 170 years to try every table code
@@ -66,17 +67,21 @@ class Gate:
     @property
     def secrets(self) -> list[str]:
         """All that must not be shown to a stranger."""
-        return [self.host_key, *astuple(self._codes)]
+        return [self.host_key, *filter(None, astuple(self._codes))]
 
     def revoke_spectators(self) -> None:
         """Replace the spectator code alone. The players notice nothing."""
         with self._lock:
             self._codes = self._codes.with_new_spectator_code(self._folder)
 
-    def rotate(self) -> None:
-        """Replace the codes. Every phone must join again, and then has its seat back."""
+    def rotate(self, hosts_pass: str = "") -> None:
+        """Replace the codes. Every phone must join again, and then has its seat back.
+
+        The answer with the host's new pass may be lost, so `hosts_pass` holds until that one has been used.
+        """
         with self._lock:
-            self._codes = Codes.load(self._folder, rotate=True)
+            handover = hosts_pass and f"{_digest(hosts_pass.partition('.')[0])}.{_digest(hosts_pass)}"
+            self._codes = replace(Codes.fresh(), handover=handover).save(self._folder)
             self._host_wanted_until = self._clock()
 
     @property
@@ -128,11 +133,18 @@ class Gate:
     def read_pass(self, cookie: str) -> Actor | None:
         """A signature cannot be guessed, so passes need no limit, and guessing never locks a phone out."""
         token, _, signature = cookie.partition(".")
+        device, (handed_to, _, handed) = _digest(token), self._codes.handover.partition(".")
         for key, who in self._keys():
             if _TOKEN.fullmatch(token) and _same(signature, self._sign(token, key)):
-                device = hashlib.sha256(token.encode()).hexdigest()
+                if who.is_host and device == handed_to:
+                    self._end_handover()
                 return who if who is SPECTATOR else Actor("phone", device, who.is_host)
-        return None
+        return Actor("phone", device, is_host=True) if _same(_digest(cookie), handed) else None
+
+    def _end_handover(self) -> None:
+        with self._lock, suppress(StoreError):
+            self._codes = replace(self._codes, handover="")
+            self._codes.save(self._folder)
 
     def _keys(self) -> list[tuple[str, Actor]]:
         return [
@@ -148,6 +160,10 @@ class Gate:
 
 def _same(given: str, secret: str) -> bool:
     return hmac.compare_digest(_bytes(given), _bytes(secret))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(_bytes(text)).hexdigest()
 
 
 def _bytes(text: str) -> bytes:

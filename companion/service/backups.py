@@ -7,7 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from companion.store import DICE_FOLDER, Backups, DamagedError, Pictures, Store, StoreError
+from companion.store import DICE_FOLDER, SETTINGS_FILE, Backups, DamagedError, Pictures, Store, StoreError
+from companion.store.disk import remove_abandoned_scratch
 from companion.table import Table, ThrownDie
 from vision_models import DiceShelf
 
@@ -91,11 +92,15 @@ class AutoBackup:
             self._store.look_for_damage()
 
     def _stamp(self) -> object:
-        return self._store.changes, self._shelf.stamp()
+        edited = None
+        with suppress(OSError):
+            edited = (self._store.folder / SETTINGS_FILE).stat().st_mtime_ns
+        return self._store.changes, self._shelf.stamp(), edited
 
     def _run(self) -> None:
         try:
-            self._store.look_for_damage()
+            remove_abandoned_scratch()
+            self._backups.look_for_damage()
             if damage := self._store.damage:
                 last = self._backups.last()
                 offer = f"companion restore {last.path if last else 'FILE'}"

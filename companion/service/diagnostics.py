@@ -15,12 +15,14 @@ from pydantic import BaseModel
 
 from companion.games import GAMES, Sentence, some
 from companion.store import SETTINGS_FILE, Store, StoredGame, StoreError
+from companion.store.backups.keeping import damaged_files
 from companion.store.disk import cause_of
 from companion.table import RefusedError
 from companion.table.calendar import Calendar
 from companion.table.match import Match
 from companion.table.open_games import CURRENT_GAME
 
+from .backups import checked_backups
 from .network import DEFAULT_HOST, DEFAULT_PORT, address_at
 from .settings import SettingsError, load_settings
 
@@ -55,10 +57,11 @@ def machine_checks(folder: Path, address: str | None) -> Iterator[Check]:
 
 def saved_games(store: Store) -> Check:
     try:
-        store.look_for_damage()
-        if not store.damage:
+        checked_backups(store).look_for_damage()
+        dice = [name for name in damaged_files(store.folder) if name != SETTINGS_FILE]
+        if not (damage := store.damage or (dice and f"{', '.join(dice)} cannot be read.")):
             return Check(name="Saved games", state="ok", text=f"The database holds {len(store.games())}.")
-        text = f"{store.damage} Restore the last backup from the host’s phone, or with `companion restore`."
+        text = f"{damage} Restore the last backup from the host’s phone, or with `companion restore`."
     except StoreError as error:
         text = str(error)
     return Check(name="Saved games", state="problem", text=text)

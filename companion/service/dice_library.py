@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import IO, Literal
 
@@ -27,7 +27,7 @@ from vision_models import (
 )
 
 from .memory import return_freed_memory
-from .own_dice import NewDie, OwnDice, checked_file, is_own
+from .own_dice import NewDie, OwnDice, checked_file, free_id, is_own
 from .readers import ReaderCache, thrown_die
 from .teaching import WrongDieCheck
 
@@ -70,11 +70,23 @@ class DiceLibrary:
         """Put a file that `export` made on the shelf, and give the die's name."""
         with self._working():
             dice = checked_file(data)
+            if is_own(dice.name):
+                dice = replace(dice, name=self._place_for(dice))
             if dice.name in self._shelf.names() and not override:
                 message = f"This rig has a die called {dice.title or dice.name}. Is this file to replace it?"
                 raise RefusedError(Refusal.ILLEGAL, message, overridable=True)
             self._shelf.save(dice)
         return dice.name
+
+    def _place_for(self, dice: DiceSet) -> str:
+        """Two rigs may give one id to different dice, so an own die is known by its title."""
+        title, titles = dice.title or dice.name, {}
+        for name in filter(is_own, self._shelf.names()):
+            with suppress(DiceError):  # a damaged file may be replaced by its namesake
+                titles[name] = same_name_key(self._shelf.load(name).title or name)
+        if same := [name for name, other in titles.items() if other == same_name_key(title)]:
+            return dice.name if dice.name in same else same[0]
+        return free_id(title, self._shelf.names()) if dice.name in titles else dice.name
 
     def read(self, photo: bytes | IO[bytes], names: Sequence[str]) -> tuple[Sequence[ThrownDie], bytes]:
         """The dice of these kinds, or with pips, in a photo; and a small JPEG of it."""

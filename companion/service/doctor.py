@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from companion.store import DATABASE, Codes, Store, StoreError
+from companion.store.layout import BACKUPS
 from firmware_bridge import CameraSettings, DeviceError, Panel, open_camera
 
 from .diagnostics import Check, Checks, games_check, machine_checks, saved_games
@@ -56,7 +57,8 @@ def _own_checks(folder: Path) -> Iterator[Check]:
 
             yield try_broker(settings.mqtt)
     yield from machine_checks(folder, None)
-    yield from _stored(folder) if (folder / DATABASE).exists() else [games_check(None)]
+    has_games = (folder / DATABASE).exists() or any((folder / BACKUPS).glob("*.zip"))
+    yield from _stored(folder) if has_games else [games_check(None)]
 
 
 def _camera(settings: CameraSettings) -> Check:

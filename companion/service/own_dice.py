@@ -1,5 +1,6 @@
 """The dice that the owner has added, which belong to no game. Each is a file on the shelf."""
 
+import hashlib
 import logging
 import re
 import threading
@@ -43,10 +44,19 @@ class NewDie(Input):
         return [spelling[same_name_key(name)] for name in names]
 
     def untaught(self, taken: Sequence[str]) -> DiceSet:
-        """Under a name that is not `taken`, and that suits an address."""
-        stem = "-".join(["own", *re.findall("[a-z0-9]+", self.title.lower())])
-        name = next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
-        return DiceSet(name, (), tuple(self.named_sides * _SIDES)[:_SIDES], title=self.title)
+        """Make an empty dice set whose id is URL-safe and not in `taken`."""
+        return DiceSet(
+            free_id(self.title, taken), (), tuple(self.named_sides * _SIDES)[:_SIDES], title=self.title
+        )
+
+
+def free_id(title: str, taken: Sequence[str]) -> str:
+    """Make an id from a title. Letters that do not suit an address are stood in for by a digest."""
+    words = re.findall("[a-z0-9]+", title.lower())
+    if not title.isascii() or not words:
+        words.append(hashlib.sha256(same_name_key(title).encode()).hexdigest()[:6])
+    stem = "-".join(["own", *words])
+    return next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
 
 
 def is_own(name: str) -> bool:

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from companion.store import Codes, StoreError
+from companion.store.atomic import write_file
 
 from .errors import ServiceError
 from .network import address_at, own_address
@@ -70,7 +71,7 @@ def announced(folder: Path, listener: socket.socket) -> Iterator[RunningService]
     service = RunningService(host=host, port=port)
     lock = FileLock(folder / _LOCK)
     try:
-        (folder / _NOTE).write_text(service.model_dump_json(), encoding="utf-8")
+        write_file(folder / _NOTE, service.model_dump_json().encode())
         lock.acquire()
     except OSError as error:  # a full disk must not keep the games from being looked at
         _log.warning("Other commands will not find this service: %s.", error.strerror)

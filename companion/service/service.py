@@ -4,14 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import IO, TYPE_CHECKING, Self
 
 from companion.store import DICE_FOLDER, Store
 from companion.store.disk import keep_reserve
-from companion.table import DeviceStatus, ReaderStatus, Table
+from companion.table import DeviceStatus, ReaderStatus, Refusal, RefusedError, Table
 from firmware_bridge import CameraSettings, Supervisor
 from vision_models import DemoTray, DiceShelf
 
@@ -65,6 +65,7 @@ class Service:
         self.camera_flag = "--demo" if demo else "--camera" if camera else None  # it overrides the settings
         self.recent_log = RecentLog()
         self._changing_settings = threading.Lock()
+        self._restoring = threading.RLock()
         self._camera_in_use = threading.Lock()
         with ExitStack() as parts:
             self.store = store = parts.enter_context(Store(folder, rescue=True))
@@ -83,7 +84,8 @@ class Service:
                 self._followed = settings or Settings()
             camera_settings = settings.camera if settings else CameraSettings()
             source = DemoTray() if demo else camera or camera_settings.source
-            self._camera = DeviceSlot(self._camera_worker(source, camera_settings))
+            self._make_camera = partial(self._camera_worker, source, camera_settings)
+            self._camera = DeviceSlot(self._make_camera())
             self._mqtt = DeviceSlot(self._publisher(settings.mqtt) if settings else None)
             self.hardware = Hardware(
                 store, settings, table, self.gate, address, demo=demo, can_shut_down=can_shut_down
@@ -133,10 +135,50 @@ class Service:
             self._take_up(settings := load_settings(self.store.folder))
         return settings
 
+    def restore(self, backup: IO[bytes]) -> Path:
+        """Restore a backup, and use its dice, camera and broker at once. Gives what keeps the former data."""
+        with self._restoring:
+            replaced = self.table.restore(self.backups, backup)
+            self._take_up_restored_files()
+        return replaced
+
+    def mend_database(self, *, from_backup: bool) -> Path:
+        """Keep all that is whole in a damaged database, and perhaps take the rest from the last backup."""
+        with self._restoring:
+            if not self.backups.damage:
+                raise RefusedError(Refusal.STALE, "The saved games are whole again. Nothing was changed.")
+            last = self.backups.last() if from_backup else None
+            if from_backup and not last:
+                raise RefusedError(Refusal.UNKNOWN, "The companion has kept no backup.")
+            with last.path.open("rb") if last else self.backups.blank() as backup:
+                return self.restore(backup)
+
+    def mend_files(self) -> None:
+        """Replace each damaged die's file, and damaged settings, with a backup's copy."""
+        with self._restoring:
+            with self._changing_settings:
+                self.backups.mend_files()
+            self._take_up_restored_files()
+
+    def _take_up_restored_files(self) -> None:
+        self.dice.refresh()
+        camera = self.camera
+        with suppress(SettingsError):
+            self.current_settings()
+            if any(device.name == "settings" for device in self.table.state.devices):
+                message = (
+                    "The settings are mended. Restart the companion to switch on the buttons and lights."
+                )
+                self.table.devices.report(DeviceStatus(name="settings", state="fault", message=message))
+        if camera and camera is self.camera:  # the tray's area is kept in the database
+            with self._changing_settings:
+                self._camera.swap(self._make_camera)
+
     def _take_up(self, settings: Settings, change: Change | None = None) -> None:
         before, self._followed = self._followed or settings, self._followed and settings
         if (isinstance(change, CameraChange) or settings.camera != before.camera) and not self.camera_flag:
-            self._camera.swap(partial(self._camera_worker, settings.camera.source, settings.camera))
+            self._make_camera = partial(self._camera_worker, settings.camera.source, settings.camera)
+            self._camera.swap(self._make_camera)
         if isinstance(change, MqttChange) or settings.mqtt != before.mqtt:
             if self._mqtt.device:
                 self._mqtt.device.make_way_for(settings.mqtt)

@@ -5,6 +5,7 @@ import ipaddress
 import os
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +16,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from companion.store import SETTINGS_FILE
-from companion.store.settings_file import decode_settings, plain_key
+from companion.store.settings_file import AbsurdValueError, decode_settings, parse_toml, plain_key
 from firmware_bridge import BoxSettings, CameraSettings, GpioSettings, Section
 
 from .errors import ServiceError
@@ -87,9 +88,12 @@ def load_settings(folder: Path) -> Settings:
 
 def parse_settings(text: str) -> Settings:
     try:
-        data = _tidied(tomllib.loads(text))
+        data = _tidied(parse_toml(text))
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(error, text) from None
+    except AbsurdValueError:
+        problem = "this number is far too long, or this value is nested far too deeply"
+        raise SettingsError(f"{SETTINGS_FILE}, line {_absurd_line(text)}: {problem}.") from None
     if isinstance(data.get("format"), int) and data["format"] > _FORMAT:
         raise _error_at(["format"], text, "this file is for a newer release. Upgrade to use it")
     try:
@@ -113,7 +117,7 @@ def problem_of(error: ErrorDetails) -> str:
 
 
 def password_reminder(folder: Path) -> str | None:
-    """For after a restore, which brings the name of a network or a broker, and not its password."""
+    """For after a restore, which brings the name of a network, a broker or a camera, and not its password."""
     try:
         settings = load_settings(folder)
     except SettingsError:
@@ -131,7 +135,18 @@ def password_reminder(folder: Path) -> str | None:
         reminders.append("Enter the MQTT broker’s password again under Check the rig, Settings.")
     if settings.camera.username and not settings.camera.password:
         reminders.append("Enter the camera’s password again under Check the rig, Settings.")
+    if _lacks_password(settings.camera):
+        reminders.append("Enter the camera’s address and password again under Check the rig, Settings.")
     return " ".join(reminders) or None
+
+
+def _lacks_password(camera: CameraSettings) -> bool:
+    """A backup cuts an address off at a parameter such as `&password=`."""
+    try:
+        stream = camera.stream(camera.source)
+    except ValueError:
+        return False
+    return stream.path.endswith("=") or bool(stream.username and not stream.password)
 
 
 def settings_text(path: Path) -> str:
@@ -172,6 +187,20 @@ def _syntax_error(error: tomllib.TOMLDecodeError, text: str) -> SettingsError:
     return SettingsError(f"{SETTINGS_FILE}, line {number}: {problem}.")
 
 
+def _absurd_line(text: str) -> int:
+    """Find the shortest start of the file that is refused as absurd."""
+    lines = text.split("\n")
+
+    def is_absurd(count: int) -> bool:
+        try:
+            parse_toml("\n".join(lines[:count]))
+        except ValueError as error:
+            return isinstance(error, AbsurdValueError)
+        return False
+
+    return bisect_left(range(len(lines)), True, key=is_absurd)
+
+
 def _unknown(path: Sequence[str]) -> str:
     defaults = Settings().model_dump()
     known = [
@@ -203,7 +232,7 @@ def _line_of(path: Sequence[str], text: str) -> int:
     lines = text.split("\n")
     for number in range(1, len(lines) + 1):
         with suppress(tomllib.TOMLDecodeError, KeyError):
-            data = _tidied(tomllib.loads("\n".join(lines[:number])))
+            data = _tidied(parse_toml("\n".join(lines[:number])))
             for key in path:
                 data = data[key]
             return number

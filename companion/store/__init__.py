@@ -1,6 +1,6 @@
 """All that is kept in the data folder: the log, the roster, the codes, pictures of rolls and backups."""
 
-from .backups import Backups, write_backup
+from .backups.keeping import Backups, write_backup
 from .codes import Codes
 from .copy import copy_of
 from .database import Store

@@ -1,17 +1,21 @@
 """The database's file: making, opening, copying and checking it."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import count
 from pathlib import Path
 from typing import Any
 
+from .atomic import free_name, sync_folder
 from .disk import write_obstacle
 from .errors import DamagedError, NewerFormatError, StoreError, UnwritableError
 from .migrations import MIGRATIONS
 
+_HEADER_BYTES = 100
+# SQLite takes some spoilt fields of the header for a format of its own future, and not for damage.
+_SIGNS_OF_DAMAGE = ("decode", "unsupported file format")
 _SIDE_FILES = ("-wal", "-shm")
 _DISK_ERRORS = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL)
 _TORN_ROWS = """
@@ -29,11 +33,17 @@ def explained(path: Path, failure: str) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "decode" in str(error):
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or any(
+            sign in str(error) for sign in _SIGNS_OF_DAMAGE
+        ):
             raise DamagedError(f"{path.name} is damaged: {error}.") from error
         if code in _DISK_ERRORS and (obstacle := write_obstacle(path.parent)):
             raise UnwritableError(failure.format(obstacle)) from error
+        if code == sqlite3.SQLITE_READONLY and _header_forbids_writing(path):
+            raise DamagedError(f"{path.name} is damaged: its header forbids writing.") from error
         raise StoreError(failure.format(error)) from error
+    except UnicodeDecodeError as error:  # SQLite's message quotes a torn table's name
+        raise DamagedError(f"{path.name} is damaged: its list of tables is torn.") from error
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -52,6 +62,13 @@ def connect(path: Path) -> sqlite3.Connection:
         except BaseException:
             db.close()
             raise
+    return db
+
+
+def stand_in() -> sqlite3.Connection:
+    """Make an empty database in memory, to be read in the place of one that must not be touched."""
+    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    _migrate(db, 0, len(MIGRATIONS))
     return db
 
 
@@ -88,14 +105,8 @@ def _copy(source: Path, target: Path) -> None:
 def check_database(path: Path) -> None:
     """Read every page, and require exactly the tables of the file's format: no trigger or view comes in."""
     _require_content(path)
-    with (
-        explained(path, f"Cannot read {path.name}: {{}}."),
-        _opened(path) as db,
-        _opened(":memory:") as model,
-    ):
-        _migrate(model, 0, max(_version(db, path), 1))
-        if db.execute(_SCHEMA).fetchall() != model.execute(_SCHEMA).fetchall():
-            raise DamagedError(f"{path.name} does not have the tables of a companion’s database.")
+    with explained(path, f"Cannot read {path.name}: {{}}."), _opened(path) as db:
+        _require_tables(db, path, _version(db, path))
         if (
             db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]
             or db.execute(_TORN_ROWS).fetchone()
@@ -113,12 +124,24 @@ def query(path: Path, sql: str, *values: object) -> list[Any]:
 
 def set_aside(path: Path) -> Path:
     """Move a damaged database, with its side files, to a name of its own."""
-    names = (path.with_name(f"damaged-{number}.db") for number in count(1))
-    aside = next(name for name in names if not name.exists())
+    aside = free_name(path.parent, "damaged-", ".db")
     for suffix in (*_SIDE_FILES, ""):
         if (file := Path(f"{path}{suffix}")).exists():
             file.rename(f"{aside}{suffix}")
     return aside
+
+
+def _header_forbids_writing(path: Path) -> bool:
+    """Whether a new connection is refused too, though the files' permissions allow it."""
+    files = [path, *(Path(f"{path}{suffix}") for suffix in _SIDE_FILES)]
+    if not all(os.access(file, os.W_OK) for file in files if file.exists()):
+        return False
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as db:
+            db.executescript("BEGIN; DELETE FROM settings WHERE 0; ROLLBACK;")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_READONLY
+    return False
 
 
 def _opened(path: Path | str) -> closing[sqlite3.Connection]:
@@ -133,19 +156,30 @@ def _create(path: Path) -> None:
     with _opened(draft) as db:
         _migrate(db, 0, len(MIGRATIONS))
     draft.rename(path)
+    sync_folder(path.parent)
 
 
 def _require_content(path: Path) -> None:
     # SQLite would take a file too short for its header as a new database, and throw away its log.
-    if path.stat().st_size < 100:
+    if path.stat().st_size < _HEADER_BYTES:
         raise DamagedError(f"{path.name} is damaged: the file is empty or cut short.")
+
+
+def _require_tables(db: sqlite3.Connection, path: Path, version: int) -> None:
+    with _opened(":memory:") as model:
+        _migrate(model, 0, version)
+        if db.execute(_SCHEMA).fetchall() != model.execute(_SCHEMA).fetchall():
+            raise DamagedError(f"{path.name} does not have the tables of a companion’s database.")
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version < 1:
+        raise DamagedError(f"{path.name} is damaged: its header names no format of ours.")
     if version > len(MIGRATIONS):
         raise NewerFormatError(
-            f"{path.name} was written by a newer release (format {version}). Upgrade to open it."
+            f"{path.name} was written by a newer release (format {version}), unless its header is damaged."
+            " Upgrade to open it."
         )
     return version
 

@@ -14,22 +14,31 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 from pydantic import JsonValue, ValidationError
 
-from . import staging
-from .connection import check_database, connect, explained, set_aside
+from .backups import staging
+from .connection import check_database, connect, explained, set_aside, stand_in
 from .disk import cause_of, reserve_lent, write_obstacle
-from .errors import DamagedError, StoreError, UnwritableError
-from .layout import BACKUPS, DATABASE, DELETED_GAMES_KEY, LOCK, RESTORING_KEY
+from .errors import DamagedError, NewerFormatError, StoreError, UnwritableError
+from .layout import (
+    BACKUPS,
+    DAMAGE_KEY,
+    DAMAGE_KEYS,
+    DATABASE,
+    DELETED_GAMES_KEY,
+    LOCK,
+    RESTORING_KEY,
+    SET_ASIDE_KEY,
+)
 from .records import Digest, Entry, StoredGame, StoredPlayer
 from .roster import same_name_key
 
 _NOT_SAVED = "Not saved: {}. Check the free space, then try again."
-_DAMAGE_KEY = "damage"
 
 
 class Store:
     """The database of one data folder, which it locks against other processes until it is closed.
 
     With `rescue`, a database too damaged to open is set aside for an empty one, and `damage` says so.
+    A newer release's is left untouched, and nothing is saved until the host has restored a backup.
     """
 
     def __init__(self, folder: Path, *, rescue: bool = False) -> None:
@@ -37,7 +46,7 @@ class Store:
         self.damage: str | None = None
         self._path = folder / DATABASE
         self._lock = threading.RLock()
-        self._is_writing = False
+        self._is_writing = self._is_stand_in = False
         self._folder_lock = FileLock(folder / LOCK, thread_local=False)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -75,7 +84,9 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All that is written inside is on the disk when the block ends, or none of it is."""
-        with self._lock, explained(self._path, _NOT_SAVED):
+        if self._is_stand_in:
+            raise StoreError(f"Not saved. {self.damage}")
+        with self._using(_NOT_SAVED):
             self._is_writing = True
             try:
                 with self._db:
@@ -95,8 +106,18 @@ class Store:
         return next((row[0] for row in self._run(f"PRAGMA {statement}")), None)
 
     def _run(self, sql: str, *values: object) -> list[Any]:
-        with self._lock, explained(self._path, _NOT_SAVED if self._is_writing else "Cannot read: {}."):
+        with self._using(_NOT_SAVED if self._is_writing else "Cannot read: {}."):
             return self._db.execute(sql, values).fetchall()
+
+    @contextmanager
+    def _using(self, failure: str) -> Iterator[None]:
+        """Hold the lock, and note any damage that comes to light, so that the phones offer a backup."""
+        try:
+            with self._lock, explained(self._path, failure):
+                yield
+        except DamagedError as error:
+            self.damage = self.damage or str(error)
+            raise
 
     # The whole database
 
@@ -114,7 +135,8 @@ class Store:
         try:
             self._db = connect(self._path)
             try:
-                noted = self.setting(_DAMAGE_KEY)
+                self._run("SELECT * FROM settings ORDER BY key")  # which every start needs
+                noted = self.setting(DAMAGE_KEY)
                 self.finish_restore()
                 staging.remove_leftovers(self.folder)
             except (OSError, StoreError):
@@ -125,18 +147,28 @@ class Store:
             if not rescue:
                 raise
             self._set_aside(str(error))
-        if rescue and is_missing and any((self.folder / BACKUPS).glob("*.zip")):
+        except NewerFormatError as error:
+            if not rescue:
+                raise
+            self._db, self._is_stand_in, self.damage = stand_in(), True, str(error)
+        if is_missing and any((self.folder / BACKUPS).glob("*.zip")):
             self._note(f"{DATABASE} was missing, and an empty one is in use.")
 
     def look_for_damage(self) -> None:
         """Read the whole file, which takes too long to do at start-up, and holds nobody up."""
         try:
             check_database(self._path)
-        except DamagedError as error:
+        except (DamagedError, NewerFormatError) as error:
             self.damage = str(error)
 
     def accept_damage(self) -> None:
+        self.set_setting(SET_ASIDE_KEY, None)
         self._note(None)
+
+    @property
+    def set_aside(self) -> list[Path]:
+        """The damaged database that this one stands in for, if there is one."""
+        return [self.folder / str(name)] if (name := self.setting(SET_ASIDE_KEY)) else []
 
     def start_afresh(self, damage: str) -> Path:
         """Set the database aside for an empty one, and return where it is kept."""
@@ -148,19 +180,20 @@ class Store:
         try:
             aside = set_aside(self._path)
         finally:
-            self._db = connect(self._path)
+            self._db, self._is_stand_in = connect(self._path), False
+        self.set_setting(SET_ASIDE_KEY, aside.name)
         self._note(f"{damage} It is kept as {aside.name}, and an empty one is in use.")
         return aside
 
     def _note(self, damage: str | None) -> None:
-        self.set_setting(_DAMAGE_KEY, damage)
+        self.set_setting(DAMAGE_KEY, damage)
         self.damage = damage
 
     def replace_with(self, database: Path) -> None:
         """In one transaction."""
         with self._lock, explained(self._path, _NOT_SAVED), closing(sqlite3.connect(database)) as source:
             with source:
-                source.execute("DELETE FROM settings WHERE key = ?", [_DAMAGE_KEY])
+                source.execute("DELETE FROM settings WHERE key IN (?, ?)", DAMAGE_KEYS)
             source.backup(self._db)
             self.damage = None
 

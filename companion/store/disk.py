@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from .errors import StoreError
 from .layout import RESERVE
 
@@ -15,6 +17,7 @@ _RESERVE_BYTES = 2_000_000  # deleting a game of 500 entries takes about a tenth
 _HEADROOM_BYTES = 256_000  # left free beside the reserve, for the small files of a start
 _PROBE_BYTES = 64_000  # more than the index that SQLite makes beside a database to open it
 _SHARED_MEMORY = Path("/dev/shm")  # on a Pi, the temporary folder may be on the card, but this never is
+_SCRATCH, _IN_USE, _WORK = ".carnival-companion-", "in-use.lock", "work"
 _CAUSES = {
     errno.ENOSPC: "the disk is full",
     errno.EDQUOT: "this user’s share of the disk is full",
@@ -62,12 +65,33 @@ def reserve_lent(folder: Path) -> Iterator[None]:
 @contextmanager
 def scratch_folder(size: int, nearby: Path | None = None) -> Iterator[Path]:
     """A temporary folder with room for `size` bytes: the system's, or else one in `nearby` or in memory."""
+    remove_abandoned_scratch(nearby)
+    for place in _scratch_places(nearby):
+        if not write_obstacle(place) and shutil.disk_usage(place).free > size:
+            with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=place) as at, FileLock(Path(at, _IN_USE)):
+                (work := Path(at, _WORK)).mkdir()
+                yield work
+            return
+    raise StoreError("No disk has room for a working copy of the games. Name a folder on one in TMPDIR.")
+
+
+def remove_abandoned_scratch(nearby: Path | None = None) -> None:
+    """Remove the temporary folders of processes that were killed, whose locks have died with them."""
+    for place in _scratch_places(nearby):
+        for scratch in place.glob(f"{_SCRATCH}*"):
+            with suppress(OSError):  # it is in use, or another user's
+                if not scratch.is_symlink() and _is_ours(scratch) and (scratch / _WORK).exists():
+                    with FileLock(scratch / _IN_USE, timeout=0):
+                        pass
+                    shutil.rmtree(scratch)
+
+
+def _is_ours(folder: Path) -> bool:
+    return not hasattr(os, "getuid") or folder.stat().st_uid == os.getuid()
+
+
+def _scratch_places(nearby: Path | None) -> list[Path]:
     places = [nearby, _SHARED_MEMORY] if nearby else [_SHARED_MEMORY]
     with suppress(FileNotFoundError):  # it finds none that can be written
         places.insert(0, Path(tempfile.gettempdir()))
-    for place in places:
-        if not write_obstacle(place) and shutil.disk_usage(place).free > size:
-            with tempfile.TemporaryDirectory(prefix=".", dir=place) as scratch:
-                yield Path(scratch)
-            return
-    raise StoreError("No disk has room for a working copy of the games. Name a folder on one in TMPDIR.")
+    return places

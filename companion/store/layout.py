@@ -9,5 +9,7 @@ RESERVE = "reserve"
 SETTINGS_FILE = "settings.toml"
 
 # Keys in the database's table of settings.
+DAMAGE_KEYS = DAMAGE_KEY, SET_ASIDE_KEY = "damage", "set-aside"
 DELETED_GAMES_KEY = "deleted-games"
+HIDDEN_PLAYERS_KEY = "hidden-players"
 RESTORING_KEY = "restoring"

@@ -1,12 +1,16 @@
 """One small JPEG for each roll, outside the log and under a total size cap."""
 
 import logging
+import os
 import threading
 from contextlib import suppress
 from pathlib import Path
 
+from .atomic import write_file
+
 _MOST_BYTES = 200_000_000  # some 8,000 rolls, and a small part of the smallest SD card
 _MOST_HELD = 32  # more than can wait at the table at once
+_JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
 _log = logging.getLogger(__name__)
 
@@ -42,7 +46,7 @@ class Pictures:
         if self._sizes is None:
             files = sorted(self._folder.glob("*.jpg"), key=lambda file: file.stat().st_mtime_ns)
             self._sizes = {file: file.stat().st_size for file in files}
-        path.write_bytes(jpeg)
+        write_file(path, jpeg, sync=False)
         self._sizes[path] = len(jpeg)
         while sum(self._sizes.values()) > self._most_bytes:
             oldest = next(iter(self._sizes))
@@ -56,6 +60,16 @@ class Pictures:
             if name.isalnum():
                 path.unlink()
                 (self._sizes or {}).pop(path, None)
+
+    def has(self, name: str) -> bool:
+        """A backup brings no pictures, the oldest are deleted, and a power cut may leave one cut short."""
+        if name in self._held or not name.isalnum():
+            return name in self._held
+        with suppress(OSError), (self._folder / f"{name}.jpg").open("rb") as file:
+            start = file.read(len(_JPEG_START))
+            file.seek(-len(_JPEG_END), os.SEEK_END)
+            return (start, file.read()) == (_JPEG_START, _JPEG_END)
+        return False
 
     def get(self, name: str) -> bytes | None:
         if held := self._held.get(name):

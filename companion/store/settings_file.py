@@ -1,4 +1,4 @@
-"""The settings file as text: decoding and changing it, and keeping its passwords out of backups."""
+"""The settings file as text: decoding, parsing and changing it."""
 
 import re
 import tomllib
@@ -7,25 +7,47 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from .atomic import private_mode, write_file
 from .disk import cause_of
 from .errors import UnwritableError
 from .layout import SETTINGS_FILE
-from .private_file import replace_file
 from .text import decode_text
 
-_PASSWORD_KEY = r"[\w-]*(?:pass|psk)\w*"
-_STRING = r'''"""[\s\S]*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''
-# No parser would find a password that is commented out, misspelt, or in a file with a mistake.
-_PASSWORD = re.compile(
-    rf"""(?im)((?:^|[\s#.{{,])["']?{_PASSWORD_KEY}["']?[ \t]*(?:=|:\s)[ \t]*)"""
-    rf"(?:(?:{_STRING})(?=[ \t]*(?:$|[#,}}]))|.+)"
-)
+_DEEPEST = 10  # levels of tables and lists; the settings have two
+_MOST_DOTS = 1000  # in one line; tomllib's work grows with the square of the parts of a dotted key
+_LARGEST_NUMBER = 2**63  # as TOML has it
+
+
+class AbsurdValueError(ValueError):
+    """A number is too long, or a value too deeply nested, for Python to work with."""
 
 
 def decode_settings(raw: bytes) -> str:
     text = decode_text(raw)
     # Lines copied from a web page have no-break spaces. Those within quotes are the owner's own.
     return re.sub(r"""(?m)^[^"'\n]+""", lambda start: start[0].replace("\xa0", " "), text)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises `tomllib.TOMLDecodeError` or `AbsurdValueError`, which are both a `ValueError`."""
+    if any(line.count(".") > _MOST_DOTS for line in text.split("\n")):
+        raise AbsurdValueError
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise
+    except (RecursionError, ValueError):
+        raise AbsurdValueError from None
+    if _is_absurd(data, _DEEPEST):
+        raise AbsurdValueError
+    return data
+
+
+def _is_absurd(value: object, levels: int) -> bool:
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return not levels or any(_is_absurd(each, levels - 1) for each in inner)
+    return isinstance(value, int) and abs(value) > _LARGEST_NUMBER
 
 
 def plain_key(key: str) -> str:
@@ -56,47 +78,6 @@ def with_values(text: str, section: str, values: Mapping[str, str | int]) -> str
 def write_settings(folder: Path, text: str) -> None:
     """By a rename, which is also how a Pi learns that its hotspot may have changed."""
     try:
-        replace_file((folder / SETTINGS_FILE).resolve(), text, keep_mode=True)
+        write_file(folder / SETTINGS_FILE, text.encode(), mode=private_mode(folder / SETTINGS_FILE))
     except OSError as error:
         raise UnwritableError(f"{SETTINGS_FILE} was not changed: {cause_of(error)}.") from error
-
-
-def without_passwords(raw: bytes) -> bytes:
-    text = decode_settings(raw)
-    blanked = _PASSWORD.sub(r'\1""', text)
-    return raw if blanked == text else blanked.encode()
-
-
-def with_networks_of(present: bytes, restored: bytes) -> bytes | None:
-    """`restored`, with each network or broker whose password `present` has. None if that cannot be parsed.
-
-    If `restored` has a mistake, no network can be put into it, so `present` stays.
-    """
-    import tomlkit
-
-    if without_passwords(present) == present:
-        return restored
-    try:
-        sections = tomllib.loads(decode_settings(present))
-    except tomllib.TOMLDecodeError:
-        return None
-    networks = {name.lower(): section for name, section in sections.items() if _has_password(section)}
-    if not networks:
-        return restored
-    if restored == without_passwords(present):
-        return present
-    try:
-        theirs = tomllib.loads(text := decode_settings(restored))
-    except tomllib.TOMLDecodeError:
-        return present
-    document = tomlkit.parse(text)
-    for name in theirs:
-        if name.lower() in networks:
-            del document[name]
-    return f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps(networks)}".lstrip().encode()
-
-
-def _has_password(section: Any) -> bool:
-    return isinstance(section, Mapping) and any(
-        value and re.fullmatch(_PASSWORD_KEY, key.lower()) for key, value in section.items()
-    )

@@ -7,6 +7,7 @@ from datetime import UTC
 
 from companion.games import AnyGame, ChartPoint
 from companion.store import Pictures, Store, StoredPlayer, same_name_key
+from companion.store.layout import HIDDEN_PLAYERS_KEY
 
 from .guard import unless_broken
 from .keepers import setting_keys
@@ -14,7 +15,7 @@ from .match import Match
 from .open_games import CURRENT_GAME, OpenGames, switches_key
 from .refusals import Refusal, RefusedError
 from .requests import Dating, Renaming
-from .stored_games import HIDDEN_PLAYERS, StoredGames
+from .stored_games import StoredGames
 from .variants import recorded_as
 
 
@@ -96,7 +97,7 @@ class Archive(StoredGames):
         """Leave a guest out of the lists, or bring them back. Their games stay as they are."""
         with self._changing(), self._store.transaction():
             player, others = self.player(player_id), self.hidden_players() - {player_id}
-            self._store.set_setting(HIDDEN_PLAYERS, [*sorted(others), *[player_id] * hidden])
+            self._store.set_setting(HIDDEN_PLAYERS_KEY, [*sorted(others), *[player_id] * hidden])
         return player
 
     def rename(self, player_id: int, renaming: Renaming) -> StoredPlayer:

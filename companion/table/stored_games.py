@@ -7,12 +7,12 @@ from pydantic import TypeAdapter
 
 from companion.games import GAMES, echo
 from companion.store import Store, StoredGame, StoredPlayer, StoreError
+from companion.store.layout import HIDDEN_PLAYERS_KEY
 
 from .refusals import Refusal, RefusedError, as_refusals
 from .rulings import Rulings, retold_by
 from .timeline import LogEntry, Timeline
 
-HIDDEN_PLAYERS = "hidden-players"
 _IDS = TypeAdapter(frozenset[int])
 _MOST_NAMED = 40
 
@@ -47,7 +47,7 @@ class StoredGames:
     def hidden_players(self) -> frozenset[int]:
         """The ids of the guests who are left out of the lists."""
         with as_refusals():
-            return _IDS.validate_python(self._store.setting(HIDDEN_PLAYERS) or ())
+            return _IDS.validate_python(self._store.setting(HIDDEN_PLAYERS_KEY) or ())
 
     def named_games(self) -> list[StoredGame]:
         """The last game of each name that players have given, newest first."""

@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 from companion.service.settings import SettingsError, load_settings, settings_text
-from companion.store import SETTINGS_FILE
+from companion.store import SETTINGS_FILE, StoreError
+from companion.store.settings_file import write_settings
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that can be misread
 _PASSWORD_LENGTH = 12
@@ -21,8 +22,7 @@ def add_hotspot(folder: Path) -> None:
     if "hotspot" not in load_settings(folder).model_fields_set:
         password = "".join(secrets.choice(_LETTERS) for _ in range(_PASSWORD_LENGTH))
         section = f'\n[hotspot]\nname = "Carnival Companion"\npassword = "{password}"\n'
-        file = folder / SETTINGS_FILE
-        file.write_text(settings_text(file) + section, encoding="utf-8")
+        write_settings(folder, settings_text(folder / SETTINGS_FILE) + section)
 
 
 def name_and_key(folder: Path) -> str:
@@ -42,5 +42,5 @@ if __name__ == "__main__":
         if "--add" in sys.argv[2:]:
             add_hotspot(Path(sys.argv[1]))
         print(name_and_key(Path(sys.argv[1])))
-    except SettingsError as error:
+    except (SettingsError, StoreError) as error:
         sys.exit(str(error))

@@ -1,4 +1,6 @@
 import io
+import sqlite3
+from contextlib import closing
 
 import pytest
 from PIL import Image
@@ -147,8 +149,29 @@ def test_after_damage_the_hosts_phone_offers_the_last_backup(service, serve, pho
     host.sees("holds 3 games")
     host.looks_right("damage")
     host.tap("Restore the last backup")
+    host.tap("Yes")
     host.sees("The backup is restored")
     host.tap("See the games", role="link")
     host.sees("Ann 64")
     again.stop()
     assert "companion restore" in again.errors
+
+
+def test_a_download_that_fails_is_a_page_that_leads_to_the_backups(service, phone):
+    host = phone(service, code=HOST_KEY)
+    (service.folder / "dice").mkdir()
+    (service.folder / "dice/own-weather.dice.json").write_text("{")
+    host.page.goto("/data")
+    host.looks_right("damaged-die")
+    host.tap("Go on without it")
+    host.tap("Yes")
+    host.sees("All files are whole again")
+    with closing(sqlite3.connect(service.folder / "companion.db")) as database:
+        database.execute("DROP INDEX seats_of_player")
+    host.tap("Save a backup", role="link")
+    host.sees("does not have the tables")
+    host.looks_right("failed-download")
+    host.tap("See the backups", role="link")
+    host.tap("Go on without a backup")
+    host.tap("Yes")
+    host.sees("Ann 64")

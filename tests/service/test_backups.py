@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from companion.service.backups import AutoBackup, checked_backups, open_table
-from companion.service.settings import load_settings, password_reminder
 from companion.store import DamagedError, Pictures, Store, write_backup
 from companion.table import RefusedError, Sides, Table
 from tests.support.monsters import GAME, play_whole
@@ -168,11 +167,11 @@ def test_a_restore_that_is_killed_at_any_step_is_all_or_nothing(tmp_path, monkey
     with Store(folder) as store:
         table, backups, die = open_table(store), checked_backups(store), teach(folder)
         Sitting(table, GAME, 2)
-        (folder / "settings.toml").write_text("# restored")
+        (folder / "settings.toml").write_text("sound = false\n")
         backup = made(backups)
         die.rename(die.with_name("later.dice.json"))
         Sitting(table, GAME, 2)
-        (folder / "settings.toml").write_text("# later")
+        (folder / "settings.toml").write_text("sound = true\n")
         (folder / ".mozilla1").mkdir()
         (folder / ".mozilla1/not ours").touch()
         with monkeypatch.context() as patch:
@@ -192,54 +191,7 @@ def test_a_restore_that_is_killed_at_any_step_is_all_or_nothing(tmp_path, monkey
         found.add(contents(still))
         assert contents(tmp_path / f"{still.name}-backup") == contents(still)
         assert [path.name for path in still.glob(".*")] == [".mozilla1"]
-    assert found == {(2, "later.dice.json", "# later"), (1, die.name, "# restored")}
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        '[wifi]\nname = "Home"\npassword = "s3cret\\" #s3cret" # mine',
-        "[Hotspot]\nPassword='s3cret'",
-        'wifi = {password = "s3cret", name = "Home"}',
-        'wifi."password" = """\ns3cret"""',
-        '[wifi]\n#password = "s3cret"\n# old password: s3cret',
-        "[wifi]\npassword = “s3cret s3cret”",
-        '[wifi]\npasswd = "s3cret"s3cret"',
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_backup_holds_no_password_however_it_is_written(backups, tmp_path, text, encoding):
-    camera = 'camera.source = "http://cam/video?user=a&pass=b"\n'
-    (tmp_path / "settings.toml").write_text(camera + text, encoding)
-    with zipfile.ZipFile(io.BytesIO(made(backups))) as archive:
-        saved = archive.read("settings.toml").decode()
-    assert (saved.startswith(camera), "s3cret" in saved, "Home" in saved) == (True, False, "Home" in text)
-
-
-@pytest.mark.parametrize(
-    ("restored", "sound"),
-    [
-        (None, True),
-        ('sound = false\n[WiFi]\nname = "Old"\npassword = ""', False),
-        ('wifi.name = "Old"\nwifi.password = "older"\nsound = false', False),
-        ("sound = a mistake", True),
-    ],
-)
-def test_a_restore_leaves_the_rig_its_networks(table, backups, tmp_path, restored, sound):
-    backup = repacked(made(backups), {"settings.toml": restored})
-    networks = '[wifi]\nname = "Café"\npassword = "a\\"b"\n[hotspot]\nname = "Tent"\npassword = "roll-up!"'
-    (tmp_path / "settings.toml").write_text(networks, "utf-16")
-    table.restore(backups, io.BytesIO(backup))
-    now = load_settings(tmp_path)
-    assert (now.wifi.name, now.wifi.password, now.hotspot.password) == ("Café", 'a"b', "roll-up!")
-    assert (now.sound, password_reminder(tmp_path)) == (sound, None)
-
-
-def test_settings_with_a_password_and_a_mistake_are_kept_beside_the_restored_ones(table, backups, tmp_path):
-    backup = made(backups)
-    (tmp_path / "settings.toml").write_text("[wifi]\npassword = s3cret")
-    table.restore(backups, io.BytesIO(backup))
-    assert (tmp_path / "settings-before-restore.toml").read_text() == "[wifi]\npassword = s3cret"
+    assert found == {(2, "later.dice.json", "sound = true\n"), (1, die.name, "sound = false\n")}
 
 
 def test_each_evening_has_one_backup_and_five_are_kept(table, store, backups, clock):
@@ -268,29 +220,6 @@ def test_a_rig_whose_only_games_have_no_players_is_backed_up(table, store, backu
     assert [backup.kind for backup in backups.kept()] == ["automatic"]
 
 
-@pytest.mark.parametrize("harm", ["emptied", "cut short", "overwritten", "torn in the middle"])
-def test_a_damaged_database_is_named_and_kept_and_the_last_backup_mends_it(tmp_path, harm):
-    with Store(tmp_path) as store:
-        game = play_whole(Table(store, Pictures(tmp_path)), {"Ann": 50, "Ben": 40})
-        before, backup = game.view(), checked_backups(store).keep(NOW)
-    whole = (tmp_path / "companion.db").read_bytes()
-    harmed = {
-        "emptied": b"",
-        "cut short": whole[: len(whole) // 2],
-        "overwritten": b"text " * 1000,
-        "torn in the middle": whole[:8192] + b"\xff" * 16384 + whole[8192 + 16384 :],
-    }[harm]
-    (tmp_path / "companion.db").write_bytes(harmed)
-
-    with Store(tmp_path, rescue=True) as store:
-        game.table = Table(store, Pictures(tmp_path))
-        store.look_for_damage()
-        assert "companion.db is damaged" in store.damage
-        game.table.restore(checked_backups(store), io.BytesIO(backup.read_bytes()))
-        assert (game.view(), store.damage) == (before, None)
-    assert (tmp_path / "damaged-1.db").read_bytes() == harmed
-
-
 def test_damage_is_still_named_after_a_restart_until_the_host_accepts_it(tmp_path):
     (tmp_path / "companion.db").touch()
     with pytest.raises(DamagedError):
@@ -303,6 +232,7 @@ def test_damage_is_still_named_after_a_restart_until_the_host_accepts_it(tmp_pat
         assert store.damage is None
 
 
+@pytest.mark.slow
 def test_whichever_sector_is_torn_the_game_is_whole_or_the_damage_is_named_and_mended(tmp_path):
     with Store(tmp_path) as store:
         game = play_whole(Table(store, Pictures(tmp_path)), {"Ann": 50, "Ben": 40})
@@ -320,9 +250,19 @@ def test_whichever_sector_is_torn_the_game_is_whole_or_the_damage_is_named_and_m
             assert (game.view(), game.log()) == before
 
 
-def test_a_database_that_is_gone_is_missed_if_there_are_backups(tmp_path):
+@pytest.mark.slow
+def test_whichever_byte_of_the_header_is_spoilt_a_backup_can_be_restored(tmp_path):
     with Store(tmp_path) as store:
-        checked_backups(store).keep(NOW)
-    (tmp_path / "companion.db").unlink()
-    with Store(tmp_path, rescue=True) as store:
-        assert "was missing" in store.damage
+        game = Sitting(open_table(store), GAME, 2)
+        before, backup = game.view(), made(checked_backups(store))
+    whole = (tmp_path / "companion.db").read_bytes()
+    for place in range(15, 72):  # the rest is a fixed text, or is not read
+        (folder := tmp_path / str(place)).mkdir()
+        (folder / "companion.db").write_bytes(
+            whole[:place] + bytes([whole[place] ^ 0x14]) + whole[place + 1 :]
+        )
+        with Store(folder, rescue=True) as store:
+            game.table = open_table(store)
+            game.table.restore(checked_backups(store), io.BytesIO(backup))
+            assert (game.view(), store.damage) == (before, None)
+            game.do("note", text="Play goes on")

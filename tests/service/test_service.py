@@ -29,7 +29,7 @@ def test_it_runs_its_devices_for_the_length_of_the_block_and_then_lets_go(tmp_pa
 
 
 def test_a_service_that_cannot_be_built_leaves_the_folder_unlocked(tmp_path):
-    (tmp_path / "codes.json").write_text("torn")
-    with pytest.raises(StoreError, match=r"codes\.json is damaged"):
+    (tmp_path / "codes.json").write_text('{"format": 2}')
+    with pytest.raises(StoreError, match=r"codes\.json was written by a newer release"):
         Service(tmp_path, camera="none")
     Store(tmp_path).close()

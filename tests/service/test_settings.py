@@ -67,6 +67,15 @@ def test_a_pin_may_be_written_in_the_usual_ways(load, text):
         ('[camera]\nsource = "C:\\Users\\dice.mp4"\n', "line 2: .* single quotes"),
         ('sound = true\ncamera = "pi"', r"line 2: camera is wrong: write it as a heading, \[camera\]"),
         ("[gpio]\nred =", "line 2: write"),
+        pytest.param("[gpio]\nred = " + "9" * 5000, "line 2: this number is far too long", id="digits"),
+        pytest.param("[gpio]\nred = 0x" + "f" * 5000 + "\n", "line 2: this number", id="hexadecimal"),
+        pytest.param(
+            "\n\nsound = " + "[" * 5000 + "]" * 5000, "line 3: .* nested far too deeply", id="lists"
+        ),
+        pytest.param("sound = " + "[\n" * 5000, r"line \d+: .* nested", id="lists over many lines"),
+        pytest.param("sound = " + "{a=" * 200 + "1" + "}" * 200, "line 1: .* nested", id="tables"),
+        pytest.param("\n" + "a." * 900 + "a = 1", "line 2: .* nested", id="dotted key"),
+        pytest.param("[" + "a." * 100_000 + "a]", "line 1: .* nested", id="heading"),
         ("format = 2\nlasers = 4", "line 1: this file is for a newer release"),
     ],
 )

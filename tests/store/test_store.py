@@ -57,8 +57,8 @@ def test_codes_are_random_kept_and_private(tmp_path):
 )
 def test_damaged_codes_never_open_the_table(tmp_path, text):
     (tmp_path / "codes.json").write_text(text)
-    with pytest.raises(StoreError, match="damaged"):
-        Codes.load(tmp_path)
+    codes = Codes.load(tmp_path)
+    assert [len(each) for each in (codes.table_code, codes.host_key, codes.signing_key)] == [6, 12, 64]
 
 
 def test_the_oldest_pictures_go_when_the_cap_is_passed(tmp_path):

@@ -99,3 +99,10 @@ def test_a_file_that_cannot_be_used_is_listed_and_explained(tmp_path, spoil, cau
     assert shelf.names() == ["fate"]
     with pytest.raises(DiceError, match=cause):
         shelf.load("fate")
+
+
+def test_dice_that_are_taught_afresh_keep_their_title(tmp_path):
+    shelf = DiceShelf(tmp_path)
+    shelf.save(DiceSet("own-weather", (), title="Weather"))
+    shelf.save(DiceSet("own-weather", (), tuple("ababab")))
+    assert shelf.load("own-weather") == DiceSet("own-weather", (), tuple("ababab"), title="Weather")

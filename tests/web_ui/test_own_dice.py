@@ -1,12 +1,15 @@
 """Dice that the owner adds, their files, and a logo in place of pips."""
 
+import io
 import json
 import random
 
 import pytest
+from PIL import Image
 
 from tests.support.site import act, refusal
 from tests.support.stream import jpeg, lay, lettered_cube
+from vision_models import DiceSet, DiceShelf, Example
 
 CUBE = lettered_cube("SHXSHX", (0.2, 0.5, 0.15), (0.9, 0.95, 0.95))
 FACES = ["Sword/axe", "<b>Heart</b>", "Miß"]
@@ -126,3 +129,45 @@ def test_a_pads_file_is_read_in_its_own_encoding_and_told_back(script, name, enc
         "/api/options/score-pad", data=f"Game: Test\rCategories:\r- {name}".encode(encoding)
     ).json
     assert (read["options"]["categories"], read["text"].splitlines()[-1]) == ([name], f"- {name}")
+
+
+def test_dice_that_two_rigs_stored_under_one_id_are_both_kept(host):
+    def file(title):
+        return DiceShelf.encode(DiceSet("own", (), tuple("ababab"), title=title))
+
+    names = [
+        host.post("/api/dice-file?override=true", data=file(each)).json["name"] for each in ("Погода", "天気")
+    ]
+    assert "a die called 天気" in host.post("/api/dice-file", data=file("天気")).json["error"]["message"]
+    assert host.post("/api/dice-file?override=true", data=file("天気")).json["name"] == names[1]
+    assert [host.get(f"/api/dice/{name}/file").json["title"] for name in names] == ["Погода", "天気"]
+
+
+def test_a_new_die_does_not_take_the_id_of_a_forgotten_one_and_with_it_its_rolls(host):
+    first = host.post("/api/dice", json={"title": "Погода", "sides": ["a", "b"]}).json["name"]
+    host.post(f"/api/dice/{first}/forget", json={})
+    assert host.post("/api/dice", json={"title": "天気", "sides": ["a", "b"]}).json["name"] != first
+
+
+def test_a_dies_file_with_huge_pictures_is_refused_with_their_size(host):
+    Image.new("L", (9000, 6900)).save(picture := io.BytesIO(), "JPEG")
+    die = DiceSet("own-big", (Example.of("a", picture.getvalue()),), tuple("ababab"), title="Big")
+    assert (
+        "9000 × 6900 pixels"
+        in host.post("/api/dice-file", data=DiceShelf.encode(die)).json["error"]["message"]
+    )
+
+
+def test_a_roll_whose_picture_is_gone_or_cut_short_shows_none(host, taught, service):
+    tray = open_tray(host)
+    name = photograph(host, showing(0, seed=5))["picture"]
+    file = service.store.folder / f"pictures/{name}.jpg"
+    service.backups.write(backup := io.BytesIO())
+    assert name in host.get("/").text
+    whole = file.read_bytes()
+    host.post(f"{tray}/delete")
+    service.restore(backup)
+    assert name not in host.get("/").text
+    for content, is_shown in ((whole[:-100], False), (whole, True)):
+        file.write_bytes(content)
+        assert (name in host.get("/").text) == is_shown

@@ -2,14 +2,17 @@
 
 import base64
 import hashlib
+import io
 import json
 import os
 import re
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pydantic
+from PIL import JpegImagePlugin
 
 from ..pictures.files import PictureError, decode_picture
 from .dice_set import DiceError, DiceSet, Example
@@ -20,11 +23,13 @@ _SUFFIX = ".dice.json"
 # rest are the newest.
 MOST_EXAMPLES = 24
 _FIRST_KEPT = 8
+_LONGEST_SIDE = 512  # pixels of an example; the reader cuts them at under a third of that
 
 
 class _Header(pydantic.BaseModel):
     version: int
     name: str
+    title: str = ""
 
 
 class _StoredExample(pydantic.BaseModel):
@@ -34,7 +39,6 @@ class _StoredExample(pydantic.BaseModel):
 
 
 class _Stored(_Header):
-    title: str = ""
     sides: list[str]
     examples: list[_StoredExample]
 
@@ -47,6 +51,19 @@ def _trimmed(examples: tuple[Example, ...]) -> list[Example]:
         ids = [example.id for example in unique if example.face == face]
         surplus.update(ids[_FIRST_KEPT : _FIRST_KEPT - MOST_EXAMPLES])
     return [example for example in unique if example.id not in surplus]
+
+
+def _require_small(title: str, picture: bytes) -> None:
+    """Read only the header: a few megabytes of huge pictures would take minutes to decode at each start."""
+    try:
+        size = JpegImagePlugin.JpegImageFile(io.BytesIO(picture)).size
+    except (OSError, SyntaxError) as error:
+        raise ValueError("An example is not a JPEG.") from error
+    if max(size) > _LONGEST_SIDE:
+        raise DiceError(
+            f"The dice “{title}” have a picture of {size[0]} × {size[1]} pixels, and an example has at most"
+            f" {_LONGEST_SIDE} each way. Use a file as a companion saved it."
+        )
 
 
 class DiceShelf:
@@ -79,7 +96,14 @@ class DiceShelf:
             raise DiceError(f"The file of the dice “{name}” is damaged ({file}). {again}") from None
 
     def save(self, dice_set: DiceSet) -> None:
-        """Replace the file in one step, so that a power cut leaves the old dice or the new."""
+        """Replace the file in one step, so that a power cut leaves the old dice or the new.
+
+        Dice with no title keep the one that they have on the shelf.
+        """
+        if not dice_set.title:
+            with suppress(OSError, ValueError):
+                stored = _Header.model_validate_json(self._file(dice_set.name).read_bytes())
+                dice_set = replace(dice_set, title=stored.title)
         try:
             self._write(self._file(dice_set.name), self.encode(dice_set))
         except ValueError:
@@ -104,7 +128,7 @@ class DiceShelf:
 
     @staticmethod
     def decode(data: bytes) -> DiceSet:
-        """Raises `ValueError` for what is no whole file of dice, and `DiceError` for a newer version."""
+        """Raises `ValueError` for what is no whole file of dice, and `DiceError` for an unusable one."""
         try:
             content = json.loads(data)
             if (header := _Header.model_validate(content)).version > _VERSION:
@@ -116,6 +140,7 @@ class DiceShelf:
                 Example(e.id, e.face, base64.b64decode(e.picture, validate=True)) for e in stored.examples
             ]
             for example in examples:
+                _require_small(stored.title or stored.name, example.picture)
                 decode_picture(example.picture)
         except (PictureError, RecursionError) as error:
             raise ValueError(error) from error

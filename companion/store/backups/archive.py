@@ -1,7 +1,6 @@
 """The format of a backup: a zip file of the database, the taught dice, the settings and a manifest."""
 
 import json
-import os
 import re
 import shutil
 import zipfile
@@ -11,19 +10,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
+from ..atomic import replacing, write_file
+from ..connection import check_database, copy_database, query, room_to_copy
+from ..disk import scratch_folder
+from ..errors import DamagedError, StoreError
+from ..layout import DATABASE, DELETED_GAMES_KEY, DICE_FOLDER, MANIFEST, RESTORING_KEY, SETTINGS_FILE
 from . import staging
-from .connection import check_database, copy_database, query, room_to_copy
-from .disk import scratch_folder
-from .errors import DamagedError, StoreError
-from .layout import DATABASE, DELETED_GAMES_KEY, DICE_FOLDER, MANIFEST, RESTORING_KEY, SETTINGS_FILE
-from .settings_file import without_passwords
+from .parts import PART, holdings_of, parts_in, read_part
+from .settings import without_passwords
 
 _FORMAT = 2
-_MEMBER = re.compile(
-    rf"{MANIFEST}|{DATABASE}|{SETTINGS_FILE}|{DICE_FOLDER}/[a-z0-9][a-z0-9_-]{{0,80}}\.dice\.json"
-)
+_MEMBER = re.compile(rf"{MANIFEST}|{DATABASE}|{PART.pattern}")
 # Folders, and what macOS, Windows and KDE leave in a folder that has been looked at.
 _CLUTTER = re.compile(r"(?i)(.*/)?(|__MACOSX/.*|\._[^/]*|\.DS_Store|\.directory|Thumbs\.db|desktop\.ini)")
 _MOST_MEMBERS = 500
@@ -39,6 +38,7 @@ class Manifest(BaseModel):
 
     `games` has the number of entries of each game, and `deleted` the games that the host has deleted. A kept
     backup has the number of its `evening`, and the seconds by which the machine's clock was behind the date.
+    The files that were damaged when it was made are `left_out`.
     """
 
     product: Literal["carnival-companion"]
@@ -48,11 +48,14 @@ class Manifest(BaseModel):
     deleted: list[str] = []
     evening: int | None = None
     clock_behind: int = 0
+    left_out: list[str] = []
+    parts: dict[str, Mapping[str, int]] = Field({}, exclude=True)
+    """What each whole die's file and the settings hold. It is counted when the backup is read."""
 
     @property
     def holdings(self) -> Mapping[str, int]:
-        """How much it has of each game and each taught die."""
-        return self.games | {name: 1 for name in self.files if name.startswith(f"{DICE_FOLDER}/")}
+        """How much it has of each game, each setting, and each face of a taught die."""
+        return self.games | {name: amount for part in self.parts.values() for name, amount in part.items()}
 
 
 def pack(
@@ -73,18 +76,23 @@ def pack(
         settings, dice = folder / SETTINGS_FILE, folder / DICE_FOLDER
         if _setting(database, RESTORING_KEY):
             settings, dice = staging.newest(settings), staging.newest(dice)
-        if settings.is_file():
-            archive.writestr(SETTINGS_FILE, without_passwords(settings.read_bytes()))
-        for die in sorted(dice.glob("*.dice.json")):
-            if _MEMBER.fullmatch(name := f"{DICE_FOLDER}/{die.name}") and die.is_file():
-                archive.write(die, name)
+        parts, left_out = {}, []
+        for name, file in parts_in(settings, dice):
+            if (data := read_part(name, file)) is None:
+                left_out.append(name)
+            else:
+                archive.writestr(name, without_passwords(data) if name == SETTINGS_FILE else data)
+                parts[name] = holdings_of(name, data) or {}
+        games, deleted = games_in(database)
         archive.write(database, DATABASE)
         manifest = Manifest(
             product="carnival-companion",
             format=_FORMAT,
             files=archive.namelist(),
-            games=_games(database),
-            deleted=_setting(database, DELETED_GAMES_KEY) or [],
+            games=games,
+            deleted=deleted,
+            left_out=left_out,
+            parts=parts,
             evening=evening,
             clock_behind=clock_behind,
         )
@@ -93,13 +101,18 @@ def pack(
 
 
 def unpack(source: IO[bytes], folder: Path) -> None:
-    """Fill an empty folder from a backup. Raises `DamagedError` unless it is one, and whole."""
-    with _opened(source) as (archive, members, _):
+    """Fill an empty folder from a backup. Raises `DamagedError` unless it is one, and whole.
+
+    A file that was left out because it was damaged is stood in for by one that is not whole either.
+    """
+    with _opened(source) as (archive, members, manifest):
         if 3 * sum(member.file_size for member in members.values()) > shutil.disk_usage(folder).free:
             raise StoreError("There is not enough free space to unpack the backup.")  # and log, and place it
         (folder / DICE_FOLDER).mkdir()
         for name, member in members.items():
             _extract(archive, member, folder / name)
+        for name in filter(PART.fullmatch, manifest.left_out[:_MOST_MEMBERS]):
+            write_file(folder / name, b"left out", sync=False)
     check_database(folder / DATABASE)
 
 
@@ -108,17 +121,21 @@ def manifest_of(file: Path) -> Manifest:
     with file.open("rb") as source, _opened(source) as (archive, members, manifest):
         if archive.testzip():
             raise DamagedError("It is damaged.")
+        counted = {
+            name: holdings_of(name, archive.read(members[name])) for name in filter(PART.fullmatch, members)
+        }
+        manifest.parts = {name: holdings for name, holdings in counted.items() if holdings is not None}
         if manifest.format == 1:
             with scratch_folder(members[DATABASE].file_size, file.parent) as scratch:
                 _extract(archive, members[DATABASE], scratch / DATABASE)
-                manifest.games = _games(scratch / DATABASE)
+                manifest.games, _ = games_in(scratch / DATABASE)
     return manifest
 
 
-def _games(database: Path) -> dict[str, int]:
-    return dict(
-        query(database, "SELECT id, (SELECT count(*) FROM entries WHERE entries.game = id) FROM games")
-    )
+def games_in(database: Path) -> tuple[dict[str, int], list[str]]:
+    """Count the entries of each game, and then list the games that the host has deleted."""
+    sql = "SELECT id, (SELECT count(*) FROM entries WHERE entries.game = id) FROM games"
+    return dict(query(database, sql)), _setting(database, DELETED_GAMES_KEY) or []
 
 
 def _setting(database: Path, key: str) -> Any:
@@ -127,10 +144,8 @@ def _setting(database: Path, key: str) -> Any:
 
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> None:
-    with archive.open(member) as packed, target.open("wb") as file:
+    with archive.open(member) as packed, replacing(target) as file:
         shutil.copyfileobj(packed, file)  # reads no more than the stated size, and checks the CRC
-        file.flush()
-        os.fsync(file.fileno())
 
 
 @contextmanager

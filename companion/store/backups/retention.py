@@ -47,7 +47,7 @@ def same_evening(last: KeptBackup, made: datetime, clock: datetime) -> datetime 
 
 
 def holds_all(holders: Iterable[Manifest | None], of: Manifest | None, *, but: Collection[str] = ()) -> bool:
-    """Whether they have between them each game of `of`, at least as far, and each of its taught dice."""
+    """Whether they have between them each game of `of`, at least as far, and its dice and settings."""
     held = [holder.holdings for holder in holders if holder]
     return not of or all(
         name in but or any(holdings.get(name, -1) >= amount for holdings in held)
@@ -59,6 +59,7 @@ def needless(kept: Sequence[KeptBackup], deleted: Collection[str]) -> list[KeptB
     """Of these, newest first, the ones to remove. The only copy of a game stays, however old it is.
 
     A game that the host has `deleted` is the exception, once five evenings or restores have passed.
+    A backup that cannot be read stays too, since it may be a newer release's.
     """
     evenings = sorted({each.evening for each in kept if each.kind == "automatic"})[-_MOST_KEPT:]
     restores = [each for each in kept if each.kind != "automatic"][:_MOST_KEPT]
@@ -74,6 +75,6 @@ def needless(kept: Sequence[KeptBackup], deleted: Collection[str]) -> list[KeptB
             can_go = backup not in restores and holds_all(
                 (each.manifest for each in others), backup.manifest, but=deleted
             )
-        if can_go:
+        if can_go and backup.manifest:
             staying = others
     return [backup for backup in kept if backup not in staying]

@@ -1,0 +1,1 @@
+"""Packing, keeping and restoring backups."""

@@ -1,0 +1,81 @@
+"""Carries all that can still be read in a damaged database over into the backup that replaces it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from ..connection import explained
+from ..layout import DAMAGE_KEYS, HIDDEN_PLAYERS_KEY, RESTORING_KEY
+from ..records import Digest, Entry
+from ..roster import same_name_key
+
+_TORN = (sqlite3.Error, ValueError, TypeError)
+_NOT_CARRIED = {*DAMAGE_KEYS, RESTORING_KEY, HIDDEN_PLAYERS_KEY}  # players are numbered anew
+_GAME = "id, client_id, game, created, practice, abandoned, digest, final"
+
+
+def salvage(sources: Iterable[Path], target: Path) -> int:
+    """Copy the settings, and each whole game that `target` lacks or has less of. Gives the number of games.
+
+    The sources are only read, and later ones prevail.
+    """
+    carried = set()
+    with explained(target, "Cannot restore: {}."), closing(sqlite3.connect(target)) as db, db:
+        db.execute("PRAGMA foreign_keys = ON")
+        for path in filter(Path.exists, sources):
+            with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as source:
+                list(
+                    _rows(source, "PRAGMA writable_schema = ON")
+                )  # which lets it read a file that is cut short
+                _copy_settings(source, db)
+                for game in _rows(source, f"SELECT {_GAME} FROM games ORDER BY serial"):
+                    if _copy_game(source, db, game):
+                        carried.add(game[0])
+        db.execute("DELETE FROM players WHERE id NOT IN (SELECT player FROM seats)")
+    return len(carried)
+
+
+def _rows(source: sqlite3.Connection, sql: str) -> Iterator[Any]:
+    """As far as the first that is torn."""
+    with suppress(*_TORN):
+        yield from source.execute(sql)
+
+
+def _copy_settings(source: sqlite3.Connection, db: sqlite3.Connection) -> None:
+    for key, value in _rows(source, "SELECT key, value FROM settings"):
+        with suppress(ValueError, TypeError):
+            json.loads(value)
+            if isinstance(key, str) and key not in _NOT_CARRIED:
+                db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, value))
+
+
+def _copy_game(source: sqlite3.Connection, db: sqlite3.Connection, game: Any) -> bool:
+    game_id, *_, digest, final = game
+    (held,) = db.execute("SELECT count(*) FROM entries WHERE game = ?", [game_id]).fetchone()
+    try:
+        entries = source.execute("SELECT * FROM entries WHERE game = ? ORDER BY number", [game_id]).fetchall()
+        if len(entries) <= held or None in game[:-1]:
+            return False
+        if [Entry.model_validate_json(body).number for *_, body in entries] != [*range(1, len(entries) + 1)]:
+            return False
+        Digest.model_validate_json(digest)
+        json.loads(final or "{}")
+        sql = "SELECT seat, holder, name FROM seats LEFT JOIN players ON id = player WHERE game = ?"
+        seats = [(*row, same_name_key(row[2])) for row in source.execute(sql, [game_id])]
+    except (*_TORN, AttributeError):
+        return False
+    place = db.execute("SELECT max(serial) FROM games WHERE id = ?", [game_id]).fetchone()
+    db.execute("DELETE FROM games WHERE id = ? OR client_id = ?", game[:2])
+    db.execute(f"INSERT INTO games (serial, {_GAME}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*place, *game))
+    db.executemany(
+        "INSERT INTO entries VALUES (?, ?, ?)",
+        [(game_id, number, body) for number, (*_, body) in enumerate(entries, 1)],
+    )
+    for seat, holder, name, key in seats:
+        db.execute("INSERT OR IGNORE INTO players (name, key) VALUES (?, ?)", (name, key))
+        sql = "INSERT OR IGNORE INTO seats SELECT ?, ?, id, ? FROM players WHERE key = ?"
+        db.execute(sql, (game_id, seat, holder, key))
+    return True
