@@ -106,6 +106,26 @@ def long_tray() -> str:
     )
 
 
+def full_tray() -> str:
+    """Just roll near the end of its log: the median of 21 undos of the latest entry, and the peak memory."""
+    (early, _), (late, peak) = _undoing(2000), _undoing(19_900)
+    return (
+        f"Undoing the latest throw takes {early:.1f} ms at 2,000 entries and {late:.1f} ms at 19,900, "
+        f"with at most {peak:.0f} MB."
+    )
+
+
+def _undoing(entries: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as folder, ServiceProcess(Path(folder)) as service:
+        chance, game = Random(1), service.start_game("dice-tray", _NAMES)["id"]
+        for _ in range(entries - 1):
+            service.act("roll", faces=chance.choices("123456", k=2))
+        median = statistics.median(_milliseconds(partial(service.act, "undo")) for _ in range(21))
+        for page in ("", "/story", "/timeline"):
+            _fetch(service, f"/games/{game}{page}")
+        return median, service.status("VmHWM") / 1000
+
+
 def _use_photos(service: ServiceProcess, frame: NDArray[Any]) -> None:
     """Teach a face from a phone's photo of 12 megapixels, taken upright, and have it read as a roll."""
     file, exif = io.BytesIO(), Image.Exif()
@@ -248,7 +268,8 @@ def _multiply(database: Path, game: str) -> None:
 
 
 _PARTS = {
-    part.__name__: part for part in (fan_out, long_log, long_tray, memory, first_page, records, csv_growth)
+    part.__name__: part
+    for part in (fan_out, long_log, long_tray, full_tray, memory, first_page, records, csv_growth)
 }
 
 

@@ -21,7 +21,8 @@ _CONFLICT = 409
 class Problem(BaseModel):
     """If `overridable`, `override` gets past it. If `already`, somebody else has just done the very same.
 
-    `dropped`, `changes` and `cautions` come with `needs-confirmation`.
+    `dropped`, `changes` and `cautions` come with `needs-confirmation`, as does the `revision` from which
+    to confirm. It is asked `again` if a confirmation no longer holds.
     """
 
     code: str
@@ -30,6 +31,8 @@ class Problem(BaseModel):
     dropped: list[str] | None = None
     changes: list[str] | None = None
     cautions: list[str] | None = None
+    revision: int | None = None
+    again: bool | None = None
     already: bool | None = None
 
 

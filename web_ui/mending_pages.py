@@ -1,13 +1,14 @@
 """The forms that rise over a page to put an entry or a counter right."""
 
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from flask import Blueprint, render_template, request
 
 from companion.games import Adjust
-from companion.table import Refusal, RefusedError, stored
+from companion.table import Mending, Refusal, RefusedError, stored
 
-from .action_fields import action_fields, counter_fields, other_fields
+from .action_fields import FormField, action_fields, counter_fields, other_fields
 from .current import service
 from .guard import actor
 
@@ -24,6 +25,7 @@ def entry(game: str, number: int) -> str:
         fields = counter_fields(view, counters, action.values)
     else:
         fields = action_fields(view, stored(action)) if action else []
+        fields = [_with_possible_words(each, mending) for each in fields]
     return render_template(
         "mend/entry.html",
         view=view,
@@ -33,6 +35,16 @@ def entry(game: str, number: int) -> str:
         more_fields=other_fields(view, stored(action)) if action else [],
         forgotten=[(each, stored(each.action)) for each in mending.forgotten],
         before=mending.before,
+    )
+
+
+def _with_possible_words(field: FormField, mending: Mending) -> FormField:
+    """The field without the named choices that this game lacks, such as a box of another sheet."""
+    if mending.action is None or len(field.path) > 1 or not isinstance(field.value, str):
+        return field
+    action, name = stored(mending.action), str(field.path[0])
+    return replace(
+        field, choices=[each for each in field.choices if mending.is_possible(action | {name: each[0]})]
     )
 
 

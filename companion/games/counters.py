@@ -26,9 +26,13 @@ class Counter:
     def shown(self) -> str:
         return self.choices[str(self.value)] if self.choices else str(self.value)
 
+    @property
+    def subject(self) -> str:
+        """Its label with its player, to begin a sentence with."""
+        return self.label if self.seat is None else f"{who(self.seat)}’s {quoted(self.label.lower())}"
+
     def change_from(self, before: "Counter") -> Sentence:
-        label = self.label if self.seat is None else f"{who(self.seat)}’s {quoted(self.label.lower())}"
-        return Sentence(f"{label}: {before.shown} → {self.shown}.")
+        return Sentence(f"{self.subject}: {before.shown} → {self.shown}.")
 
     def checked(self, value: JsonValue) -> int | str:
         """The value, if this counter can have it."""

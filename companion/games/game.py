@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import BaseModel, JsonValue
 
 from .art import DieArt
-from .counters import Counter
+from .counters import Adjust, Counter
 from .dice import Die
 from .inputs import Action, Input, MalformedError
 from .mending import Question, Suggestion
@@ -187,6 +187,13 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     def passed_over(self, state: StateT) -> StateT | None:
         """Where a later entry no longer fits: the state with whatever holds it up left as a question."""
         return None
+
+    def counts(self, state: StateT, action: Action) -> Iterable[str]:
+        """The keys of the counters that this action sets or vouches for, whatever they were before.
+
+        A correction of an earlier entry cannot carry through such a count, so the table asks for it again.
+        """
+        return action.values.keys() if isinstance(action, Adjust) else ()
 
     def recounts(self, before: StateT, after: StateT) -> Sequence[Action]:
         """What makes the numbers that were counted later follow the `things_to_move`."""

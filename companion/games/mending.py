@@ -12,11 +12,16 @@ _ActionT = TypeVar("_ActionT", bound=Action)
 
 @dataclass(frozen=True)
 class Suggestion:
-    """An action to offer. The player fills in the fields that it `asks`. The label may name seats."""
+    """An action to offer. The player fills in the fields that it `asks`. The label may name seats.
+
+    An answer about the past names the step `at` which it belongs. The table enters it just before the entry
+    that ended that step, and replays the rest.
+    """
 
     label: str
     action: Action
     asks: tuple[str, ...] = ()
+    at: str | None = None
 
 
 @dataclass(frozen=True)

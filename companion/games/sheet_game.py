@@ -1,7 +1,7 @@
 """What the games without dice have in common: they are followed or not, then counted and revealed."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -86,6 +86,10 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
     def adjusted(self, state: StagedT, values: Values) -> StagedT:
         """The state with those of its own counters set that are among the values."""
 
+    def blanks(self, state: StagedT) -> Iterable[str]:
+        """An id for each number that the scores need, and that nobody has entered."""
+        return ()
+
     def in_round(self, state: StagedT, number: int) -> StagedT:
         """The state when Match the table says that the game is in another round."""
         return replace(state, round=number)
@@ -142,6 +146,8 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
 
     def as_said(self, state: StagedT, action: Action) -> Action:
         """What was done at the table stays done, even if a correction makes it look doubtful."""
+        if isinstance(action, Reveal | Finish) and action.override and action.blanks is None:
+            return action.model_copy(update={"blanks": sorted(self.blanks(state))})
         return overruled(action) if type(action) in self.own_moves else action
 
     def rematch_options(self, state: StagedT, *, is_same_group: bool) -> Mapping[str, JsonValue]:
@@ -205,6 +211,8 @@ class SheetGame(Game[OptionsT, StagedT, ViewT]):
             state = replace(state, stage=Stage.COUNT, shown=0)
             if not action.override and (doubts := self.doubts(state)):
                 raise IllegalMoveError(" ".join(doubts), overridable=True)
+            if action.blanks is not None and set(self.blanks(state)).difference(action.blanks):
+                raise IllegalMoveError("The sheets have blanks that nobody has overruled.")
         revealing = Revealing(self.scores(state), state.shown)
         told = [revealing.tell_next()] if isinstance(action, Reveal) else []
         if told and not revealing.is_next_the_last:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Literal, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
-from .inputs import Action, IllegalMoveError, Input, MalformedError, Override, Seat
+from pydantic import Field
+
+from .inputs import UNASKED, Action, IllegalMoveError, Input, MalformedError, Override, Seat
 
 _T = TypeVar("_T")
 
@@ -107,11 +109,21 @@ class Count(Action):
     type: Literal["count"] = "count"
 
 
+Blanks = Annotated[
+    list[str] | None,
+    Field(
+        description="The blanks that were overruled. Any other sends the game back to the sheets.",
+        json_schema_extra=UNASKED,
+    ),
+]
+
+
 class Reveal(Action):
     """Reveal the next category of the scores. The last one ends the game."""
 
     type: Literal["reveal"] = "reveal"
     override: Override = False
+    blanks: Blanks = None
 
 
 class Finish(Action):
@@ -119,3 +131,4 @@ class Finish(Action):
 
     type: Literal["finish"] = "finish"
     override: Override = False
+    blanks: Blanks = None

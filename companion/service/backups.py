@@ -21,18 +21,19 @@ _log = logging.getLogger(__name__)
 def open_table(
     store: Store,
     *,
-    learn: Callable[[ThrownDie], None] = lambda die: None,
+    learn: Callable[[ThrownDie], str | None] = lambda die: None,
+    forget: Callable[[str, str], None] = lambda die, example: None,
     clock: Callable[[], float] = time.monotonic,
 ) -> Table:
     """If damage keeps the table from opening, the database is set aside, so that a backup can be restored."""
     try:
-        return Table(store, Pictures(store.folder), learn=learn, clock=clock)
+        return Table(store, Pictures(store.folder), learn=learn, forget=forget, clock=clock)
     except Exception:
         store.look_for_damage()
         if not store.damage:
             raise
     store.start_afresh(store.damage)
-    return Table(store, Pictures(store.folder), learn=learn, clock=clock)
+    return Table(store, Pictures(store.folder), learn=learn, forget=forget, clock=clock)
 
 
 def checked_backups(store: Store) -> Backups:

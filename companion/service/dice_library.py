@@ -125,24 +125,26 @@ class DiceLibrary:
                     )
             self._shelf.save(replace(known, examples=(*others.examples, *examples)))
 
-    def learn(self, die: ThrownDie) -> None:
-        """Add one example. The player's word stands whether or not the reader can learn from it.
+    def learn(self, die: ThrownDie) -> str | None:
+        """Add one example, and give its id. The player's word stands whether or not the reader can learn.
 
         Of an ordinary die, only a face with a logo is learnt: pips that were unsure were badly seen.
         """
         if not die.crop:
-            return
+            return None
         try:
             with self._working():
                 known, example = self._load(die.die), Example.of(die.face, die.crop)
                 if die.die == PIPS:
                     if Reader().shows_pips(example):
-                        return
+                        return None
                 elif objection := WrongDieCheck(die.die, self._others).objection(example, known.examples):
                     raise RefusedError(Refusal.ILLEGAL, objection)
                 self._shelf.save(replace(known, examples=(*known.examples, example)))
         except RefusedError as error:
             _log.warning("An example was not added: %s", error)
+            return None
+        return example.id
 
     def examples(self, name: str) -> Mapping[str, Mapping[str, bytes]]:
         """The JPEG of each taught example, by face and id."""

@@ -72,7 +72,7 @@ class Service:
             self.gate = Gate(folder, host_key=host_key, names=names, clock=clock)
             self._shelf = shelf = DiceShelf(folder / DICE_FOLDER)
             self.dice = DiceLibrary(shelf, lambda dice: self.table.know_own_dice(dice))
-            table = open_table(store, learn=self.dice.learn, clock=clock)
+            table = open_table(store, learn=self.dice.learn, forget=self.dice.forget, clock=clock)
             self.table: Table = table
             parts.callback(table.close)
             self.dice.refresh()

@@ -44,4 +44,7 @@ MIGRATIONS = (
         WHERE game = games.id AND number = 1 AND json_valid(body)
     ), '{}'))) WHERE json_valid(digest);
     """,
+    # From here on a correction may move later entries to other steps and leave questions open, which
+    # version 2 would pass over. The tables stay as they are.
+    "",
 )

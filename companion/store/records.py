@@ -1,9 +1,11 @@
 """The shapes that are stored. A field may be added, with a default; none may change its meaning."""
 
+import functools
 import re
 from dataclasses import dataclass, field
+from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue
 
 
 def _id_of_words(words: str) -> str:
@@ -13,6 +15,15 @@ def _id_of_words(words: str) -> str:
 
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+_RecordT = TypeVar("_RecordT", bound=_Record)
+
+
+@functools.lru_cache(256)
+def shared(record: _RecordT) -> _RecordT:
+    """The one copy of a record that thousands of a game's entries have alike, which saves their memory."""
+    return record
 
 
 class Line(_Record):
@@ -52,14 +63,14 @@ class Entry(_Record):
     number: int
     client_id: str
     at: str
-    author: Author
+    author: Annotated[Author, AfterValidator(shared)]
     action: dict[str, JsonValue]
     lines: tuple[Line, ...]
     step: str
     """The step of the game at which it was made."""
     prompt: int
     """The entry that raised the prompt which stands after this one."""
-    slot: Slot | None = None
+    slot: Annotated[Slot, AfterValidator(shared)] | None = None
     picture: str | None = None
     is_photo: bool = False
     """Its picture came from a phone, and not from the camera."""
@@ -69,6 +80,10 @@ class Entry(_Record):
     retold: dict[int, tuple[Line, ...]] = {}
     meant: dict[int, dict[str, JsonValue]] = {}
     """Earlier actions, spelt out as they were meant before this entry changed what led up to them."""
+    steps: dict[int, str] = {}
+    """The step at which each earlier entry is played from now on, where this entry has changed that."""
+    rechecks: dict[str, str] = {}
+    """By key, the question about each counter that was set later, and so cannot follow this entry."""
     before: int | None = None
     """For a forgotten move: the entry before which it is played."""
     follows: int | None = None

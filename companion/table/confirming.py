@@ -1,53 +1,140 @@
-"""What a player is asked before an action is saved. A script is asked only about earlier entries."""
+"""What a player is asked before an action is saved. A script is asked only about earlier entries.
+
+A confirmation holds only for what it showed. If the same request would by then do anything else, it is
+asked about again.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from companion.games import Action, Adjust, Counter, Sentence, signed, who
 
 from .actor import Actor
 from .history import Change, History, to_sentences
 from .refusals import Refusal, RefusedError
-from .requests import Correct, Note, Rewrite, Undo, parse_action
+from .repeats import gist
+from .requests import Correct, Envelope, Note, Rewrite, Undo, parse_action, stored
+from .rewriting import in_vain
 from .snapshot import Snapshot
 
-_FOLLOWS = "A later count changes by what is moved now. If it was right as it was, undo that recount."
 _REOPENS = "The game would be unfinished again, and out of the records until it ends."
+_MOST_REMEMBERED = 64  # requests that were asked about and never confirmed
 
 
-def require_consent(
-    history: History, snapshot: Snapshot, change: Change, action: Action, actor: Actor, *, careful: bool
-) -> None:
-    """Raises `needs-confirmation`, with all that there is to see."""
-    game, entry = snapshot.game, change.entry
-    if isinstance(action, Rewrite):
-        is_plain = not entry.dropped and entry.target in (history.latest, snapshot.revision)
-        if action.confirm or (is_plain and not careful):
+@dataclass(frozen=True)
+class Consequences:
+    """What a request would do beyond what it says. It `is_plain` unless it rewrites an earlier entry."""
+
+    is_plain: bool = True
+    dropped: Sequence[Sentence] = ()
+    changes: Sequence[Sentence] = ()
+    cautions: Sequence[Sentence] = ()
+
+    def __bool__(self) -> bool:
+        return not self.is_plain or bool(self.dropped or self.changes or self.cautions)
+
+
+@dataclass(frozen=True)
+class Request:
+    """An action as it was sent. It was made from `revision`, and its sender has been `shown` that much."""
+
+    key: tuple[str | None, str]
+    revision: int
+    is_agreed: bool
+    is_careful: bool
+    shown: Consequences | None
+
+
+class Confirmations:
+    """Remembers what each device was shown for each request that it was asked to confirm."""
+
+    def __init__(self) -> None:
+        self._asked: dict[tuple[str | None, str], Request] = {}
+
+    def take(self, snapshot: Snapshot, action: Action, envelope: Envelope, actor: Actor) -> Request:
+        """This request, joined to the question that it answers, if any."""
+        before = getattr(action, "before", None)
+        key = actor.device, json.dumps([before, gist(stored(action))], sort_keys=True)
+        is_agreed = action.confirm if isinstance(action, Rewrite) else not envelope.careful
+        asked = self._asked.pop(key, None)
+        if asked and is_agreed:
+            return Request(key, asked.revision, is_agreed, asked.is_careful, asked.shown)
+        revision = min(envelope.revision or snapshot.revision, snapshot.revision)
+        is_behind = revision < snapshot.revision
+        return Request(key, revision, is_agreed and not is_behind, envelope.careful or is_behind, None)
+
+    def require(self, request: Request, found: Consequences, snapshot: Snapshot, actor: Actor) -> None:
+        """Raises `needs-confirmation`, with all that there is to see, unless just that has been agreed to."""
+        if not found or found == request.shown:
             return
-        changes = [] if is_plain else Counter.changes(snapshot.counters, game.counters(change.state))
-        cautions = [*_overwritten(history, snapshot, action, actor), *_recounts(history, change)]
-        if not is_plain:
-            changes += _other_result(snapshot, change)
-            cautions = [*_questions_raised(snapshot, change), *cautions]
-            cautions = cautions or to_sentences([] if changes or entry.dropped else entry.lines[:1])
-    elif careful:
-        is_plain, changes = True, _side_effects(snapshot, change, action)
-        cautions = list(game.cautions(snapshot.state, action, snapshot.open_seats(actor)))
-    else:
-        return
-    if snapshot.final and game.standings(change.state) is None:
-        cautions.append(Sentence(_REOPENS))
-    if is_plain and not (changes or cautions):
-        return
+        self._asked[request.key] = Request(request.key, request.revision, False, request.is_careful, found)
+        if len(self._asked) > _MOST_REMEMBERED:
+            del self._asked[next(iter(self._asked))]
+        lead = "That does more than it says." if found.is_plain else "That is not the latest entry."
+        lead = "The game has changed meanwhile." if request.shown else lead
+        raise RefusedError(
+            Refusal.UNCONFIRMED,
+            f"{lead} Check what would change, then confirm.",
+            dropped=[snapshot.told([each], actor) for each in found.dropped],
+            changes=[snapshot.told([each], actor) for each in found.changes],
+            cautions=[snapshot.told([each], actor) for each in found.cautions],
+            revision=request.revision,
+            again=bool(request.shown),
+        )
 
-    def told(sentences: list[Sentence]) -> str:
-        return snapshot.told(sentences, actor)
 
-    lead = "That does more than it says." if is_plain else "That is not the latest entry."
-    raise RefusedError(
-        Refusal.UNCONFIRMED,
-        f"{lead} Check what would change, then confirm.",
-        dropped=[told(to_sentences(history.lines(number))) for number in entry.dropped],
-        changes=[told([sentence]) for sentence in changes],
-        cautions=[told([sentence]) for sentence in cautions],
+def of_move(snapshot: Snapshot, change: Change, action: Action, actor: Actor) -> Consequences:
+    """For an action that is played now, or that answers a question about the past."""
+    if change.entry.before:
+        return Consequences(dropped=_dropped(snapshot, change), cautions=_reopening(snapshot, change))
+    cautions = snapshot.game.cautions(snapshot.state, action, snapshot.open_seats(actor))
+    return Consequences(
+        changes=_side_effects(snapshot, change, action), cautions=[*cautions, *_reopening(snapshot, change)]
     )
+
+
+def of_rewrite(
+    history: History, snapshot: Snapshot, change: Change, action: Rewrite, actor: Actor, *, careful: bool
+) -> Consequences:
+    entry = change.entry
+    cautions = [*_overwritten(history, snapshot, action, actor), *_recounts(history, change)]
+    if not entry.dropped and entry.target in (history.latest, snapshot.revision):
+        return Consequences(cautions=[*cautions, *_reopening(snapshot, change)] if careful else [])
+    changes = Counter.changes(snapshot.counters, snapshot.game.counters(change.state))
+    changes += _other_result(snapshot, change)
+    cautions = [*in_vain(history, change), *_questions_raised(snapshot, change), *cautions]
+    cautions = cautions or to_sentences([] if changes or entry.dropped else entry.lines[:1])
+    return Consequences(
+        False, _dropped(snapshot, change), changes, [*cautions, *_reopening(snapshot, change)]
+    )
+
+
+def rival_rewrites(history: History, change: Change, revision: int) -> list[Sentence]:
+    """What has been done since this revision to the entry that the change is about, or in its place."""
+    entry = change.entry
+    return [
+        sentence.after("Meanwhile, from another phone: ")
+        for other in history.entries[revision:]
+        if other.is_rewrite and not history.rulings.is_undone(other)
+        if history.origin(other) is history.origin(entry) or (entry.before and other.before == entry.before)
+        for sentence in to_sentences(other.lines[:1])
+    ]
+
+
+def _dropped(snapshot: Snapshot, change: Change) -> list[Sentence]:
+    """One sentence for each entry."""
+    found = []
+    for number in change.entry.dropped:
+        lines = snapshot.retold.get(number, snapshot.entries[number - 1].lines)
+        owner = next((line.owner for line in lines if line.private), None)
+        public, private = " ".join(e.text for e in lines), " ".join(e.private or e.text for e in lines)
+        found.append(Sentence(public, None if owner is None else private, owner))
+    return found
+
+
+def _reopening(snapshot: Snapshot, change: Change) -> list[Sentence]:
+    return [Sentence(_REOPENS)] if snapshot.final and snapshot.game.standings(change.state) is None else []
 
 
 def _overwritten(history: History, snapshot: Snapshot, action: Rewrite, actor: Actor) -> list[Sentence]:
@@ -69,7 +156,7 @@ def _recounts(history: History, change: Change) -> list[Sentence]:
         and change.entry.type == "undo"
     ):
         return [Sentence("That only takes back the recount. The correction before it stands.")]
-    return [Sentence(_FOLLOWS)] if change.recounts else []
+    return []
 
 
 def _other_result(snapshot: Snapshot, change: Change) -> list[Sentence]:
@@ -90,7 +177,8 @@ def _other_result(snapshot: Snapshot, change: Change) -> list[Sentence]:
 
 def _questions_raised(snapshot: Snapshot, change: Change) -> list[Sentence]:
     asked = [question.sentence for question in snapshot.questions]
-    now = (question.sentence for question in snapshot.game.questions(change.state))
+    now = [question.sentence for question in snapshot.game.questions(change.state)]
+    now += map(Sentence, change.entry.rechecks.values())
     return [sentence.after("To be asked: ") for sentence in now if sentence not in asked]
 
 

@@ -22,10 +22,11 @@ def name_of(game: AnyGame, options: Input) -> Named | None:
 def digest_after(before: Snapshot, change: Change, rolls: Sequence[Entry], final: Final | None) -> Digest:
     """A finished game that is mended keeps the time at which it ended."""
     digest, entry = before.header.digest, change.entry
-    if entry.is_rewrite or (entry.slot and digest.dice is None):
-        digest = digest.model_copy(update={"dice": _tally_dice([*rolls, entry], change.rulings, {})})
-    elif entry.slot:
-        digest = digest.model_copy(update={"dice": _tally_dice([entry], change.rulings, digest.dice or {})})
+    if entry.is_rewrite or entry.slot:
+        dice = _tally_dice(rolls, before.rulings, {}) if digest.dice is None else digest.dice
+        touched = [before.entries[number - 1] for number in _touched(before, change)]
+        dice = _tally_dice([*touched, entry], change.rulings, _tally_dice(touched, before.rulings, dice, -1))
+        digest = digest.model_copy(update={"dice": dice})
     if digest.named and not entry.slot:
         ended_with = before.game.rematch_options(change.state, is_same_group=True)
         options = parse(before.game.options_model, {**digest.options, **ended_with})
@@ -42,6 +43,18 @@ def digest_after(before: Snapshot, change: Change, rolls: Sequence[Entry], final
         before.game, change.state, final.standings, range(len(before.header.players)), digest.dated or ended
     )
     return digest.model_copy(update={"result": result, "ended": None})
+
+
+def _touched(before: Snapshot, change: Change) -> set[int]:
+    """The earlier entries that this change undoes, restores or corrects."""
+    old, new = before.rulings, change.rulings
+    if old is new:
+        return set()
+    corrected = old.corrections.keys() | new.corrections.keys()
+    return {
+        *(old.fallen ^ new.fallen),
+        *(n for n in corrected if old.corrections.get(n) is not new.corrections.get(n)),
+    }
 
 
 def _result_of(
@@ -67,9 +80,9 @@ def _result_of(
 
 
 def _tally_dice(
-    rolls: Sequence[Entry], rulings: Rulings, earlier: Mapping[str, DieTally]
+    rolls: Sequence[Entry], rulings: Rulings, earlier: Mapping[str, DieTally], sign: int = 1
 ) -> dict[str, DieTally]:
-    """`earlier`, with these rolls added."""
+    """`earlier`, with these rolls added, or with a `sign` of -1 taken out."""
     faces = defaultdict(Counter[str], {die: Counter(tally.faces) for die, tally in earlier.items()})
     reads = defaultdict(
         Counter[str], {die: Counter(t.model_dump(exclude={"faces"})) for die, t in earlier.items()}
@@ -78,13 +91,13 @@ def _tally_dice(
         dice, is_undone = rulings.dice_of(roll), rulings.is_undone(roll)
         if not (is_undone or slot.has_kept):
             for die, face in zip(dice, rulings.faces_of(roll), strict=True):
-                faces[die][face] += 1
-        is_read = bool(roll.picture)
+                faces[die][face] += sign
+        read = sign * bool(roll.picture)
         for die in set(dice) or {slot.die}:
             reads[die].update(
-                read=int(is_read),
-                asked=int(is_read and roll.author.kind != CAMERA.kind),
-                corrected=int(is_read and roll.number in rulings.corrections),
-                undone=int(is_read and is_undone),
+                read=read,
+                asked=read * (roll.author.kind != CAMERA.kind),
+                corrected=read * (roll.number in rulings.corrections),
+                undone=read * is_undone,
             )
-    return {die: DieTally(faces=faces[die], **counts) for die, counts in reads.items()}
+    return {die: DieTally(faces=+faces[die], **counts) for die, counts in reads.items()}

@@ -3,9 +3,9 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import JsonValue
 
@@ -21,6 +21,7 @@ from companion.games import (
     parse,
 )
 from companion.store import Entry, Line, Slot
+from companion.store.records import shared
 
 from .guard import guarded
 from .refusals import RefusedError
@@ -29,6 +30,8 @@ from .rulings import Rulings, retold_by
 
 REWRITES = ("undo", "correct")
 _NOT_REPLAYED = (*REWRITES, "seat")
+_Check = Literal["stored", "rules", "step"]
+"""What a replayed entry must pass: what the table cannot overrule, all the rules, or `still_fits` as well."""
 
 
 def to_lines(sentences: Iterable[Sentence]) -> tuple[Line, ...]:
@@ -58,12 +61,22 @@ def play(game: AnyGame, state: object, action: Action) -> Outcome[Any]:
     return game.apply(state, action)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Played:
     """An entry in force, with the state that it led to."""
 
     entry: Entry
-    outcome: Outcome[Any]
+    state: Any
+
+
+@dataclass(frozen=True)
+class _Replay:
+    """What became of the entries from some point on. `steps` and `lines` are by entry."""
+
+    tail: list[Played]
+    dropped: list[int]
+    steps: dict[int, str]
+    lines: dict[int, tuple[Line, ...]]
 
 
 @dataclass(frozen=True)
@@ -94,9 +107,9 @@ class History:
         self.game = game
         self.entries = list(entries)
         self.by_client_id = {entry.client_id: entry for entry in entries}
-        self._rewrites = [entry for entry in entries if entry.is_rewrite]
-        self.rulings = Rulings.of(self._rewrites)
-        self.retold = retold_by(self._rewrites)
+        self.rewrites = [entry for entry in entries if entry.is_rewrite]
+        self.rulings = Rulings.of(self.rewrites)
+        self.retold = retold_by(self.rewrites)
         self.rolls = [entry for entry in entries if entry.slot]
         self.played: list[Played] = []
         self.problem: str | None = None
@@ -111,28 +124,27 @@ class History:
         try:
             with guarded(game):
                 for entry in self._in_play(entries, self.rulings):
-                    self.played.append(
-                        Played(entry, self._replay(entry, self.state, self.rulings, must_fit=must_fit))
-                    )
+                    outcome = self._replay(entry, self.state, self.rulings, "step" if must_fit else "stored")
+                    self.played.append(Played(entry, outcome.state))
         except (IllegalMoveError, MalformedError, RefusedError) as error:
             self.problem = f"Entry {entry.number} cannot be replayed: {error}"
 
     @property
     def state(self) -> Any:
         """None if not even the start can be replayed."""
-        return self.played[-1].outcome.state if self.played else None
+        return self.played[-1].state if self.played else None
 
     @property
     def states(self) -> list[Any]:
         """After each entry in force."""
-        return [played.outcome.state for played in self.played]
+        return [played.state for played in self.played]
 
     @property
     def latest(self) -> int | None:
         """The latest action still in force. An undo is never one, nor is a recount or the start."""
         last = (each.entry.number for each in reversed(self.played) if each.entry.follows is None)
         standing = (
-            each.number for each in self._rewrites if each.type != "undo" and not self.rulings.is_undone(each)
+            each.number for each in self.rewrites if each.type != "undo" and not self.rulings.is_undone(each)
         )
         number = max([next(last, 1), *standing])
         return number if number > 1 else None
@@ -151,7 +163,16 @@ class History:
         return bisect_left(self.played, self._place(entry), key=lambda each: self._place(each.entry))
 
     def state_before(self, entry: Entry) -> Any:
-        return self.played[self.played_before(entry) - 1].outcome.state
+        return self.played[self.played_before(entry) - 1].state
+
+    def last_at(self, step: str) -> Entry | None:
+        """The last entry in force that was played at this step."""
+        played = (each.entry for each in reversed(self.played[1:]))
+        return next((entry for entry in played if self.rulings.step_of(entry) == step), None)
+
+    def meaning(self, entry: Entry) -> Action:
+        """The entry's action, as it is replayed."""
+        return parse_action(self.game, self.rulings.meaning_of(entry))
 
     def announce(self, entry: Entry) -> Change:
         """Add an entry that has no bearing on the game."""
@@ -159,35 +180,36 @@ class History:
 
     def append(self, entry: Entry, action: Action) -> Change:
         played = self.first_play(entry, action, self.state)
-        return Change(played.entry, played.outcome.state, len(self.played), [played], self.rulings)
+        return Change(played.entry, played.state, len(self.played), [played], self.rulings)
 
     def first_play(self, entry: Entry, action: Action, state: object) -> Played:
         """A new entry, completed with its words and the throw that it answers."""
         outcome = play(self.game, state, action)
         slot = awaited_slot(self.game, state) if action.type == "roll" else None
-        return Played(entry.model_copy(update={"lines": to_lines(outcome.sentences), "slot": slot}), outcome)
+        entry = entry.model_copy(update={"lines": to_lines(outcome.sentences), "slot": slot and shared(slot)})
+        return Played(entry, outcome.state)
 
     def rewrite(self, entry: Entry) -> Change:
         """Replay as if this rewrite were in the log. Entries that no longer fit are dropped."""
-        entries, origin = [*self.entries, entry], self.origin(entry)
-        changed = self.rulings.fallen ^ Rulings.of([*self._rewrites, entry]).fallen
-        first = min([origin, *(entries[number - 1] for number in changed)], key=self._place)
-        kept = self.played_before(first)
-        entry = entry.model_copy(update={"meant": self._meanings(kept)})
-        rulings, state = Rulings.of([*self._rewrites, entry]), self.played[kept - 1].outcome.state
-        tail, dropped = [], []
-        for later in self._in_play((e for e in entries if self._place(e) >= self._place(first)), rulings):
-            try:
-                tail.append(Played(later, self._replay(later, state, rulings, must_fit=True)))
-                state = tail[-1].outcome.state
-            except (IllegalMoveError, MalformedError):
-                if later.number == origin.number:
-                    raise
-                dropped.append(later.number)
-        told = {each.entry.number: to_lines(each.outcome.sentences) for each in tail}
-        retold = {n: lines for n, lines in told.items() if n != entry.number and lines != self.lines(n)}
-        entry = entry.model_copy(update={"dropped": tuple(dropped), "retold": retold})
-        return Change(entry, state, kept, tail, replace(rulings, fallen=rulings.fallen.union(dropped)))
+        origin, rewrites = self.origin(entry), [*self.rewrites, entry]
+        changed = self.rulings.fallen ^ Rulings.of(rewrites).fallen
+        touched = [origin, *(self.entries[number - 1] for number in changed)]
+        kept = self.played_before(min(touched, key=self._place))
+        rewrites[-1] = entry.model_copy(update={"meant": self._meanings(kept)})
+        rulings = Rulings.of(rewrites)
+        later = {each.number: each for each in (*(played.entry for played in self.played[kept:]), *touched)}
+        in_play = self._in_play(later.values(), rulings)
+        replay = self._replay_after(kept, in_play, rulings, origin, "step")
+        if replay.dropped and self._shifts_steps(origin):
+            shifted = self._replay_after(kept, in_play, rulings, origin, "rules")
+            replay = shifted if len(shifted.dropped) < len(replay.dropped) else replay
+        retold = {
+            n: lines for n, lines in replay.lines.items() if n != entry.number and lines != self.lines(n)
+        }
+        found = {"dropped": tuple(replay.dropped), "retold": retold, "steps": replay.steps}
+        rewrites[-1] = rewrites[-1].model_copy(update=found)
+        state = (replay.tail[-1] if replay.tail else self.played[kept - 1]).state
+        return Change(rewrites[-1], state, kept, replay.tail, Rulings.of(rewrites))
 
     def accept(self, change: Change) -> None:
         """Make a change that has been saved."""
@@ -197,7 +219,7 @@ class History:
         self.played[change.kept :] = change.tail
         self.rulings = change.rulings
         if entry.is_rewrite:
-            self._rewrites.append(entry)
+            self.rewrites.append(entry)
         if entry.slot:
             self.rolls.append(entry)
         if entry.retold:
@@ -216,17 +238,36 @@ class History:
         """What the entries after the first `kept` meant, where a replay from another state could lose it."""
         found = {}
         for earlier, later in pairwise(self.played[kept - 1 :]):
-            action = parse_action(self.game, self.rulings.meaning_of(later.entry))
-            if (
-                not isinstance(action, Note)
-                and (said := self.game.as_said(earlier.outcome.state, action)) != action
-            ):
+            action = self.meaning(later.entry)
+            if not isinstance(action, Note) and (said := self.game.as_said(earlier.state, action)) != action:
                 found[self.rulings.source_of(later.entry)] = stored(said)
         return found
 
-    def _replay(
-        self, entry: Entry, state: object, rulings: Rulings, *, must_fit: bool = False
-    ) -> Outcome[Any]:
+    def _shifts_steps(self, origin: Entry) -> bool:
+        """Whether this entry was forgotten or made twice, so that later ones may have been a step out."""
+        neighbours = self.entries[origin.number - 2 : origin.number + 1]
+        is_twin = sum(each.action == origin.action for each in neighbours) > 1
+        return origin.before is not None or is_twin
+
+    def _replay_after(
+        self, kept: int, entries: Iterable[Entry], rulings: Rulings, origin: Entry, check: _Check
+    ) -> _Replay:
+        replay, state = _Replay([], [], {}, {}), self.played[kept - 1].state
+        for entry in entries:
+            try:
+                outcome = self._replay(entry, state, rulings, check)
+            except (IllegalMoveError, MalformedError):
+                if entry.number == origin.number:
+                    raise
+                replay.dropped.append(entry.number)
+                continue
+            if (step := self.game.prompt(state).step) != rulings.step_of(entry):
+                replay.steps[entry.number] = step
+            state, replay.lines[entry.number] = outcome.state, to_lines(outcome.sentences)
+            replay.tail.append(Played(entry, state))
+        return replay
+
+    def _replay(self, entry: Entry, state: object, rulings: Rulings, check: _Check) -> Outcome[Any]:
         game = self.game
         if entry.type == "start":
             players = self._seating.action["players"]
@@ -235,17 +276,22 @@ class History:
         action = parse_action(game, rulings.meaning_of(entry))
         if entry.number < self._seating.number:
             action = overruled(action)  # it was right as far as the table then knew
-        try:
-            return self._play_again(entry, action, state, must_fit=must_fit)
-        except IllegalMoveError:
-            if (later := game.passed_over(state)) is None:
-                raise
-            return self._play_again(entry, action, later, must_fit=must_fit)
+        step = rulings.step_of(entry) if check == "step" else None
+        while True:
+            try:
+                return self._play_again(entry, action, state, step)
+            except IllegalMoveError as error:
+                if check == "stored" and error.overridable and overruled(action) != action:
+                    action = overruled(action)  # it was taken before the game learnt to doubt it
+                elif (later := game.passed_over(state)) not in (None, state):
+                    state = later
+                else:
+                    raise
 
-    def _play_again(self, entry: Entry, action: Action, state: object, *, must_fit: bool) -> Outcome[Any]:
+    def _play_again(self, entry: Entry, action: Action, state: object, step: str | None) -> Outcome[Any]:
         game = self.game
         if entry.slot and not ((slot := awaited_slot(game, state)) and slot.key == entry.slot.key):
             raise IllegalMoveError("The game is not waiting for the throw that this roll answered.")
-        if must_fit and not isinstance(action, Note) and not game.still_fits(state, action, entry.step):
+        if step is not None and not isinstance(action, Note) and not game.still_fits(state, action, step):
             raise IllegalMoveError("That entry belongs to another moment of the game.")
         return play(game, state, action)

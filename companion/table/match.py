@@ -11,18 +11,20 @@ from companion.store import Author, Entry, Store, StoredPlayer, StoreError
 
 from .actor import Actor
 from .calendar import Calendar
-from .confirming import require_consent
+from .confirming import Confirmations, Request, of_move, of_rewrite, rival_rewrites
 from .digest import digest_after
-from .guard import guarded
+from .guard import guarded, unless_broken
 from .history import Change, History, to_lines
 from .keepers import Secret, load_secrets, save_secrets, with_entries
 from .mending import Mending, mending
+from .merging import merged
 from .missing_game import MissingGame
 from .position import Position
+from .rechecks import open_rechecks
 from .refusals import Refusal, RefusedError, as_refusals
 from .repeats import gist, noting_repeats
-from .requests import Envelope, Rewrite, stored
-from .rewriting import propose_rewrite, require_own
+from .requests import Correct, Envelope, Insert, Rewrite, Undo, stored
+from .rewriting import placed_at, propose_rewrite, require_own, require_own_rewrite
 from .snapshot import Final, Snapshot
 from .stored_games import StoredGames
 from .throws import Throw
@@ -42,6 +44,7 @@ class Match:
     ) -> None:
         """Replays the game, which is slow. If that fails, the game is read-only and `snapshot` says why."""
         self._store, self._calendar, self._most_entries = store, calendar, most_entries
+        self._confirmations = Confirmations()
         entries: list[Entry] = []
         problem = None
         with store.reading():
@@ -66,10 +69,11 @@ class Match:
         game = GAMES.get(header.game) or MissingGame(header.game)
         self._history = history = History(game, entries)
         problem = game.problem if isinstance(game, MissingGame) else problem or history.problem
-        position = None
+        position, rechecks = None, {}
         try:
             with as_refusals(), guarded(game):
                 position = None if problem else Position(game, history.state)
+                rechecks = {} if problem else open_rechecks(history)
         except RefusedError as error:
             problem = str(error)
         self.snapshot = Snapshot(
@@ -82,6 +86,7 @@ class Match:
             rulings=history.rulings,
             retold=history.retold,
             latest=history.latest,
+            rechecks=rechecks,
             final=final,
             problem=problem,
             holders=holders,
@@ -108,16 +113,43 @@ class Match:
         if throw:
             entry = entry.model_copy(update={"picture": throw.picture, "is_photo": throw.is_photo})
         with noting_repeats(snapshot, action, envelope), as_refusals(snapshot.names), guarded(snapshot.game):
+            request = self._confirmations.take(snapshot, action, envelope, actor)
             if envelope.prompt not in (None, snapshot.prompt_id):
                 raise RefusedError(Refusal.STALE, "The game has moved on since that prompt. Look again.")
             if isinstance(action, Rewrite):
-                change = propose_rewrite(history, snapshot, entry, action, actor)
+                change = self._rewrite(entry, action, request, actor)
             else:
-                require_own(snapshot, action, actor)
-                change = history.append(entry, action)
-            require_consent(history, snapshot, change, action, actor, careful=envelope.careful)
+                change = self._move(entry, action, envelope.at, request, actor)
             kept = with_entries(snapshot.secrets, change.entries, actor)
             return self._commit(change, snapshot.holders, kept, actor)
+
+    def _move(self, entry: Entry, action: Action, at: str | None, request: Request, actor: Actor) -> Change:
+        history, snapshot = self._history, self.snapshot
+        require_own(snapshot, action, actor)
+        if isinstance(placed := placed_at(history, action, at), Insert):
+            change = propose_rewrite(history, entry, placed)
+        else:
+            change = history.append(entry, action)
+        if request.is_careful:
+            self._confirmations.require(request, of_move(snapshot, change, action, actor), snapshot, actor)
+        return change
+
+    def _rewrite(self, entry: Entry, action: Rewrite, request: Request, actor: Actor) -> Change:
+        history, snapshot = self._history, self.snapshot
+        if isinstance(action, Undo) and action.entry is None and request.revision < snapshot.revision:
+            raise RefusedError(Refusal.STALE, "The game has moved on, so that would undo another entry.")
+        require_own_rewrite(history, snapshot, action, actor)
+        joined = merged(history, action, request.revision) if isinstance(action, Correct) else None
+        if isinstance(action, Correct) and joined and joined != action:
+            entry = entry.model_copy(update={"action": stored(joined) | {"as_sent": action.action}})
+            require_own_rewrite(history, snapshot, action := joined, actor)
+        change = propose_rewrite(history, entry, action)
+        if request.shown is not None or not request.is_agreed:
+            found = of_rewrite(history, snapshot, change, action, actor, careful=request.is_careful)
+            if not joined and (rivals := rival_rewrites(history, change, request.revision)):
+                found = replace(found, cautions=[*rivals, *found.cautions])
+            self._confirmations.require(request, found, snapshot, actor)
+        return change
 
     def mending(self, number: int, actor: Actor) -> Mending:
         self._require_writable()
@@ -233,7 +265,8 @@ class Match:
             position = Position(game, change.state)
             position.view(before.open_seats(actor))
         is_new_roll = change.entry.slot and not change.entry.before
-        if is_new_roll or position.prompt.step != self._position.prompt.step:
+        # An undo ends its prompt too, so that a second one from the same prompt takes back nothing more.
+        if is_new_roll or change.entry.type == "undo" or position.prompt.step != self._position.prompt.step:
             entry, *recounts = (e.model_copy(update={"prompt": change.entry.number}) for e in change.entries)
             change = replace(change, entry=entry, recounts=recounts)
         final = (
@@ -263,6 +296,7 @@ class Match:
             rulings=history.rulings,
             retold=history.retold,
             latest=history.latest,
+            rechecks=unless_broken(game, lambda: open_rechecks(history), {}),
             final=final,
             holders=holders,
             secrets=kept,

@@ -1,14 +1,18 @@
 """What can be done about one entry: change its action, or add a move that was forgotten near it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
-from companion.games import Action, Counter, IllegalMoveError, MalformedError, Sentence, Suggestion
+from pydantic import JsonValue
+
+from companion.games import Action, AnyGame, Counter, IllegalMoveError, MalformedError, Sentence, Suggestion
 from companion.store import Entry
 
 from .actor import Actor
-from .history import REWRITES, History
+from .guard import guarded
+from .history import REWRITES, History, play
 from .refusals import Refusal, RefusedError
 from .requests import parse_action
 from .snapshot import Snapshot, with_names
@@ -20,13 +24,15 @@ _REACH = 8  # entries that may lie between the start of a turn and the moment fo
 class Mending:
     """`action` is None if it is another seat's secret, and `counters` are those that stood before it.
 
-    The `forgotten` moves belong before the entry `before`, or with None, at the end.
+    The `forgotten` moves belong before the entry `before`, or with None, at the end. `is_possible` says
+    whether this game has such an action at all, as it may lack a box or a seat that the schema allows.
     """
 
     action: Action | None
     counters: Sequence[Counter]
     forgotten: Sequence[Suggestion]
     before: int | None
+    is_possible: Callable[[Mapping[str, JsonValue]], bool] = lambda action: True
 
 
 def mending(history: History, snapshot: Snapshot, number: int, actor: Actor) -> Mending:
@@ -43,14 +49,24 @@ def mending(history: History, snapshot: Snapshot, number: int, actor: Actor) -> 
         with_names(game.counters(state), snapshot.names),
         [replace(each, label=Sentence(each.label).told(snapshot.names)) for each in suggestions],
         before,
+        partial(_is_possible, game, state),
     )
+
+
+def _is_possible(game: AnyGame, state: object, action: Mapping[str, JsonValue]) -> bool:
+    try:
+        with suppress(IllegalMoveError, RefusedError), guarded(game):
+            play(game, state, parse_action(game, action))
+    except MalformedError:
+        return False
+    return True
 
 
 def _forgettable_near(history: History, entry: Entry) -> tuple[list[Suggestion], int | None]:
     """The moves at the first moment from this entry on that has any, and the entry after that moment."""
     start = history.played_before(entry)
     for index in range(start, min(start + _REACH, len(history.played) + 1)):
-        state, found = history.played[index - 1].outcome.state, []
+        state, found = history.played[index - 1].state, []
         for suggestion in history.game.forgettable(state):
             with suppress(IllegalMoveError, MalformedError):
                 if not suggestion.asks:

@@ -17,7 +17,10 @@ _RECENT = 6  # entries, as many as there are phones
 
 def gist(action: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
     """Equal for two stored actions that have one intention."""
-    return {name: value for name, value in action.items() if name != "override"}
+    found = {name: value for name, value in action.items() if name != "override"}
+    if "as_sent" in found:  # a correction that was merged with another phone's
+        found["action"] = found.pop("as_sent")
+    return found
 
 
 @contextmanager

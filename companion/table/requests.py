@@ -7,7 +7,19 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, field_validator
 
-from companion.games import Action, AnyGame, Die, FreeRoll, Input, MalformedError, Seat, echo, parse, tidy
+from companion.games import (
+    Action,
+    AnyGame,
+    Die,
+    FreeRoll,
+    Input,
+    MalformedError,
+    Seat,
+    Suggestion,
+    echo,
+    parse,
+    tidy,
+)
 from companion.games.catalog import MOST_PLAYERS
 from companion.games.free_roll import MOST_DICE
 from companion.store import same_name_key
@@ -83,6 +95,10 @@ class Envelope(Input):
     """The prompt that this answers. If the game has moved on, the action is refused as stale."""
     careful: bool = False
     """Refuse it as `needs-confirmation` if it would pass over or overwrite anything. The pages send this."""
+    revision: EntryNumber | None = None
+    """The revision from which this was made. Nothing that was entered since is lost without a question."""
+    at: Annotated[str, Field(max_length=200)] | None = None
+    """For the answer to a question about the past: the step at which it belongs, as the answer gives it."""
 
 
 class Note(Action):
@@ -191,6 +207,11 @@ def knowing_dice(game: AnyGame, action: Action, dice: Sequence[Die]) -> Action:
         if isinstance(roll, FreeRoll):
             return action.model_copy(update={"action": stored(roll.knowing(dice))})
     return action.knowing(dice) if isinstance(action, FreeRoll) else action
+
+
+def sent(suggestion: Suggestion) -> dict[str, JsonValue]:
+    """A suggested action as a client sends it."""
+    return stored(suggestion.action) | ({"at": suggestion.at} if suggestion.at else {})
 
 
 def stored(action: Action) -> dict[str, JsonValue]:

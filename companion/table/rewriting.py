@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.games import Action, MalformedError, Sentence
+from companion.games import Action, MalformedError, Sentence, echo
 from companion.store import Entry
 
 from .actor import Actor
 from .history import REWRITES, Change, History, to_lines, to_sentences
+from .rechecks import overtaking_entry, rechecks_after
 from .refusals import Refusal, RefusedError
-from .requests import Correct, Insert, Rewrite, parse_action, stored
+from .requests import Correct, Insert, Rewrite, Undo, parse_action, stored
 from .snapshot import Snapshot
 
 _FIXED = {"start": "The start of a game", "seat": "A change of seat"}
@@ -25,20 +26,32 @@ def require_own(snapshot: Snapshot, action: Action, actor: Actor) -> None:
         )
 
 
-def propose_rewrite(
-    history: History, snapshot: Snapshot, entry: Entry, action: Rewrite, actor: Actor
-) -> Change:
-    game = history.game
-    target = _target(history, action)
+def require_own_rewrite(history: History, snapshot: Snapshot, action: Rewrite, actor: Actor) -> None:
+    """Refuse a rewrite whose old or new action is private to another device's seat."""
     if not isinstance(action, Insert):
-        require_own(snapshot, parse_action(game, history.rulings.action_of(history.origin(target))), actor)
-    if isinstance(action, Correct | Insert):
-        if target.type in REWRITES:
-            number = history.origin(target).number
-            raise RefusedError(Refusal.ILLEGAL, f"Correct entry {number} itself, or undo this one.")
-        if isinstance(action, Correct) and action.action.get("type") != target.type:
-            raise MalformedError(f"Entry {target.number} is a {target.type}, so action.type must be too.")
-        require_own(snapshot, parse_action(game, action.action), actor)
+        origin = history.origin(_target(history, action))
+        require_own(snapshot, parse_action(history.game, history.rulings.action_of(origin)), actor)
+    if not isinstance(action, Undo):
+        require_own(snapshot, parse_action(history.game, action.action), actor)
+
+
+def placed_at(history: History, action: Action, step: str | None) -> Action:
+    """An answer that belongs at an earlier step, as the forgotten move that it is."""
+    if step is None or step == history.game.prompt(history.state).step:
+        return action
+    if (last := history.last_at(step)) is None:
+        raise RefusedError(Refusal.STALE, f"The game has not been at the step {echo(step)}.")
+    return Insert(before=last.number, action=stored(action))
+
+
+def propose_rewrite(history: History, entry: Entry, action: Rewrite) -> Change:
+    """What this undo, correction or insert would do, with its words, its recounts and its questions."""
+    game, target = history.game, _target(history, action)
+    if isinstance(action, Correct | Insert) and target.type in REWRITES:
+        number = history.origin(target).number
+        raise RefusedError(Refusal.ILLEGAL, f"Correct entry {number} itself, or undo this one.")
+    if isinstance(action, Correct) and action.action.get("type") != target.type:
+        raise MalformedError(f"Entry {target.number} is a {target.type}, so action.type must be too.")
     if isinstance(action, Insert):
         entry = _inserted(history, entry, parse_action(game, action.action), target)
     else:
@@ -46,10 +59,19 @@ def propose_rewrite(
 
     change = history.rewrite(entry)
     sentences = [*_account(history, change), *game.things_to_move(history.state, change.state)]
-    change = replace(change, entry=change.entry.model_copy(update={"lines": to_lines(sentences)}))
     # With the counts themselves dropped or changed, nothing is known of what lies on the table.
     is_traceable = not change.entry.dropped and history.origin(entry).type != "adjust"
-    return _recounted(history, change, game.recounts(history.state, change.state) if is_traceable else ())
+    whole = _recounted(history, change, game.recounts(history.state, change.state) if is_traceable else ())
+    told = {"lines": to_lines(sentences), "rechecks": rechecks_after(history, change, whole.state)}
+    return replace(whole, entry=change.entry.model_copy(update=told))
+
+
+def in_vain(history: History, change: Change) -> list[Sentence]:
+    """The news that a later entry leaves this rewrite with no effect, if one does."""
+    if (later := overtaking_entry(history, change)) is None:
+        return []
+    words = " ".join(line.text for line in history.lines(later.number)[:1])
+    return [Sentence(f"This changes nothing, because a later entry stands: “{words}”")]
 
 
 def _target(history: History, action: Rewrite) -> Entry:
@@ -95,7 +117,7 @@ def _recounted(history: History, change: Change, actions: Sequence[Action]) -> C
         played = history.first_play(draft, action, change.state)
         change = replace(
             change,
-            state=played.outcome.state,
+            state=played.state,
             tail=[*change.tail, played],
             recounts=[*change.recounts, played.entry],
         )
@@ -115,4 +137,4 @@ def _account(history: History, change: Change) -> list[Sentence]:
         sentences = [first.after("Corrected: " if entry.type == "correct" else "Restored: "), *rest]
     if count := len(entry.dropped):
         sentences.append(Sentence(f"{count} later {'entry goes' if count == 1 else 'entries go'} with it."))
-    return sentences
+    return [*sentences, *in_vain(history, change)]

@@ -18,6 +18,7 @@ class Rulings:
     fallen: frozenset[int] = frozenset()
     corrections: Mapping[int, Entry] = field(default_factory=dict)  # by the entry that each corrects
     meant: Mapping[int, Mapping[str, JsonValue]] = field(default_factory=dict)  # by `source_of`
+    steps: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rewrites: Sequence[Entry]) -> "Rulings":
@@ -35,10 +36,15 @@ class Rulings:
                 fallen.add(rewrite.target)
             else:
                 corrections.setdefault(rewrite.target, rewrite)
-        return cls(frozenset(fallen), corrections, meant)
+        steps = {number: step for rewrite in rewrites for number, step in rewrite.steps.items()}
+        return cls(frozenset(fallen), corrections, meant, steps)
 
     def is_undone(self, entry: Entry) -> bool:
         return entry.number in self.fallen or (entry.type == "correct" and entry.target in self.fallen)
+
+    def step_of(self, entry: Entry) -> str:
+        """The step at which the entry was last played."""
+        return self.steps.get(entry.number, entry.step)
 
     def source_of(self, entry: Entry) -> int:
         """The entry that holds its action: itself, or its last correction."""

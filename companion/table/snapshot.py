@@ -14,6 +14,7 @@ from .actor import Actor
 from .guard import unless_broken
 from .keepers import SCRIPTS, Secret, keeper_of
 from .position import Position
+from .rechecks import as_questions
 from .rulings import Rulings
 from .timeline import Timeline
 
@@ -50,6 +51,7 @@ class Snapshot:
     rulings: Rulings
     retold: Mapping[int, tuple[Line, ...]]
     latest: int | None
+    rechecks: Mapping[str, str]  # the open question about each counter, by its key
     final: Final | None
     problem: str | None
     holders: Mapping[int, str]
@@ -104,7 +106,9 @@ class Snapshot:
 
     @property
     def questions(self) -> Sequence[Question]:
-        return self.position.questions if self.position else ()
+        return (
+            [*self.position.questions, *as_questions(self.rechecks, self.counters)] if self.position else ()
+        )
 
     def seat_of(self, actor: Actor) -> int | None:
         return next((seat for seat, device in self.holders.items() if device == actor.device), None)

@@ -59,14 +59,15 @@ class Table:
         store: Store,
         pictures: Pictures,
         *,
-        learn: Callable[[ThrownDie], None] = lambda die: None,
+        learn: lessons.Learn = lambda die: None,
+        forget: lessons.Forget = lambda die, example: None,
         clock: Callable[[], float] = time.monotonic,
         most_entries: int = MOST_ENTRIES,
     ) -> None:
-        """`learn` hears of each die whose face a player has put right or settled."""
+        """`learn` hears of each face that a player has put right or settled, and `forget` if that is undone."""
         self.pictures = pictures
         self.calendar = Calendar()
-        self._store, self._learn = store, learn
+        self._store, self._learn, self._forget = store, learn, forget
         self._games = OpenGames(store, self.calendar, clock, most_entries)
         self._shared = SharedState(self._games, pictures)
         self.archive = Archive(store, pictures, self._games, self._shared.changing, self._shared.opened)
@@ -166,6 +167,9 @@ class Table:
         If `careful`, it is refused as unconfirmed where it would pass over or overwrite anything.
         """
         envelope = Envelope(id=action_id or secrets.token_hex(16), prompt=prompt, careful=careful)
+        return self._act(game_id, action, envelope, actor)
+
+    def _act(self, game_id: str, action: Action, envelope: Envelope, actor: Actor) -> views.GameView:
         with self._shared.changing_game(game_id, actor) as match:
             before = match.snapshot
             game = before.game
@@ -175,10 +179,10 @@ class Table:
             is_current = match is self._games.current
             if entry and is_current:
                 self._games.router.was_tapped(before, entry)
-        if entry and entry.type == "correct" and is_current:
-            corrected = self.log(game_id, actor, last=entry.target, most=1)[0]
-            for lesson in lessons.from_correction(corrected, self.state.recent_throws):
-                self._learn(lesson)
+            after = match.snapshot
+        if entry and entry.is_rewrite:
+            throws = self.state.recent_throws if is_current else ()
+            lessons.follow_rewrite(self._store, after, entry, throws, self._learn, self._forget)
         return self.view(game_id, actor)
 
     def submit(self, game_id: str, data: Mapping[str, JsonValue], actor: Actor) -> views.GameView:
@@ -190,9 +194,7 @@ class Table:
         with as_refusals(), guarded(game):
             envelope = parse(Envelope, {k: v for k, v in data.items() if k in outer})
             action = parse_action(game, {k: v for k, v in data.items() if k not in outer})
-        return self.act(
-            game_id, action, actor, action_id=envelope.id, prompt=envelope.prompt, careful=envelope.careful
-        )
+        return self._act(game_id, action, envelope, actor)
 
     def change_seat(self, game_id: str, seat: int, change: SeatChange, actor: Actor) -> views.GameView:
         with self._shared.changing_game(game_id, actor) as match:

@@ -81,5 +81,5 @@ class Timeline:
     def _turn_of(self, entry: Entry) -> str | None:
         if (game := self.game) is None or entry.type == "start":
             return None
-        turn = unless_broken(game, lambda: game.turn_at(entry.step), None)
+        turn = unless_broken(game, lambda: game.turn_at(self.rulings.step_of(entry)), None)
         return Sentence(turn.title).told(self.names) if turn else None

@@ -12,7 +12,7 @@ from .actor import Actor
 from .guard import unless_broken
 from .marks import marks_of
 from .missing_game import MissingGame
-from .requests import stored
+from .requests import sent
 from .routing import uses_of
 from .snapshot import Snapshot
 from .throws import Throw, ThrowState
@@ -251,9 +251,7 @@ def _question_view(question: Question, names: Sequence[str]) -> QuestionView:
         seat=question.seat,
         text=question.sentence.told(names),
         answers=[
-            AnswerView(
-                label=Sentence(each.label).told(names), action=stored(each.action), asks=list(each.asks)
-            )
+            AnswerView(label=Sentence(each.label).told(names), action=sent(each), asks=list(each.asks))
             for each in question.answers
         ],
         is_in_prompt=question.is_in_prompt,

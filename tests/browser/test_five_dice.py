@@ -20,6 +20,9 @@ def test_a_turn_is_tapped_in_and_each_open_box_shows_what_it_would_score(serve, 
     ben.sees("25", "#box-full-house")
     all_see("a last time", "turn")
     ben.page.locator("#sheets i", has_text="25").click()
+    ben.sees("Ada: full house", "#mend")
+    ben.tap("Close")
+    ben.page.locator("#box-full-house").click()
     screen.sees("Ben: throw all five dice")
     assert service.view()["table"]["seats"][0]["boxes"] == {"full-house": 25}
 
@@ -27,6 +30,20 @@ def test_a_turn_is_tapped_in_and_each_open_box_shows_what_it_would_score(serve, 
         table = service.act("roll", faces=list("12345"))["table"]
         service.act("score", box=next(box["box"] for box in table["boxes"] if box["would_score"] is not None))
     all_see("Ada wins", "result")
+
+
+def test_keeping_the_last_gap_sends_the_dice_that_are_shown(serve, phone):
+    service = serve()
+    service.start_game(GAME, ["Ada"])
+    service.act("roll", faces=list("12446"))
+    ada = phone(service)
+    for name in ("Die 1: 1", "Die 5: 6"):
+        ada.tap(f"{name}, throw it again")
+    tap_pips(ada, "2")
+    ada.tap("Die 5: 6, throw it again")
+    ada.sees("2 of 3 throws")
+    ada.sees("4", "#box-twos")
+    assert service.view()["table"]["dice"] == [2, 2, 4, 4, 6]
 
 
 def test_in_the_demo_the_dice_that_are_not_tapped_stay_in_the_tray(serve, phone):

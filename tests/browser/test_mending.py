@@ -144,3 +144,66 @@ def test_a_long_confirmation_opens_at_its_question(serve, phone):
     host.sees("These entries would go too", "#question")
     expect(host.page.locator("#question-text")).to_be_in_viewport(ratio=1)
     host.looks_right("long-question")
+
+
+def test_two_phones_correct_one_round_and_a_changed_confirmation_is_asked_again(serve, phone):
+    service = serve()
+    service.start_game("score-pad", ["Ada", "Ben"])
+    for points in (10, 20, 30):
+        service.act("round", points=[points, 1])
+    ada, ben = phone(service), phone(service)
+    for each in (ada, ben):
+        pencil(each, 2)
+    for each, name in [(ada, "Ada"), (ben, "Ben")]:
+        each.tap(f"{name}: one more")
+        each.tap("Correct it")
+        each.sees(f"{name}’s total", "#question")
+    ada.page.locator("#question-yes").click()
+    ada.sees("Corrected", "#toast")
+    service.act("round", points=[0, 12])
+    ben.page.locator("#question-yes").click()
+    ben.sees("The game has changed meanwhile", "#question")
+    ben.sees("Ben’s total: 15 → 16", "#question")
+    ben.looks_right("mend-asked-again")
+    ben.page.locator("#question-yes").click()
+    ben.sees("Corrected: Round 1: Ada 11 and Ben 2", "#toast")
+    assert [seat["total"] for seat in service.view()["table"]["seats"]] == [61, 4 + 12]
+
+
+def test_a_silent_player_and_a_later_count_are_asked_after_a_correction(serve, phone):
+    service = serve()
+    service.start_game(monsters.GAME, ["Ada", "Ben"])
+    service.act("reveal", card="aerie")
+    service.act("last-call")
+    roll = service.act("roll", total=4)["revision"]
+    for type_ in ("end-check", "trophy"):
+        service.act(type_)
+    count = service.act("loans", seat=0, cards=1)["revision"]
+    service.act("end-season")
+    service.act("correct", entry=count, action={"type": "loans", "seat": 0, "cards": 2}, confirm=True)
+    service.act("correct", entry=roll, action={"type": "roll", "total": 2}, confirm=True)
+    ada, screen = phone(service, size=(320, 640)), shared_screen(phone, service)
+    ada.take_seat("Ada")
+    for name, each in {"phone": ada, "screen": screen}.items():
+        each.sees("Ada had 2 hunters in season 1")
+        each.looks_right(f"silence-{name}")
+    ada.unfold("a later entry had 1")
+    ada.tap("2 is right")
+    ada.tap("Symbols: one more")
+    ada.tap("That many")
+    ada.sees("Ada faces a fine of 3 from season 1")
+
+
+def test_a_round_that_closed_with_no_king_tile_takes_it_later(serve, phone):
+    service = serve()
+    service.start_game("mighty-monsters", ["Ada", "Ben", "Cleo"], ledger=True, kings_rules=True)
+    for space in (1, 2):
+        service.act("monster", guard=1, space=space, seat=space, strength=space)
+    service.act("next-round", override=True, tile="no-ones")
+    only, screen = phone(service), shared_screen(phone, service)
+    for name, each in {"phone": only, "screen": screen}.items():
+        each.sees("Which king tile was up in round 1?")
+        each.looks_right(f"late-tile-{name}")
+    only.tap("First guard: +3 loot")
+    only.sees("3 more loot", "#toast")
+    assert service.view()["table"]["tiles"][:2] == ["rich-first", "no-ones"]

@@ -61,7 +61,7 @@ def test_the_example_passes_its_own_test_and_stays_short():
         test for name, test in runpy.run_path(EXAMPLE / "test_pig.py").items() if name.startswith("test_")
     ]
     with GAMES.including(Pig()):
-        assert [test() for test in tests] == [None]
+        assert [test() for test in tests] == [None, None]
     files = [file for file in EXAMPLE.rglob("*") if file.suffix in (".py", ".html", ".css", ".toml")]
     assert sum(len(file.read_text("utf-8").splitlines()) for file in files) < 200
 

@@ -76,6 +76,18 @@ def test_version_2_keeps_a_forgotten_move_in_its_place_and_what_a_player_said(tm
     assert ([question.seat for question in monsters.questions], monsters.table.seats[1].loans) == ([1], 0)
 
 
+def test_version_3_keeps_the_questions_and_the_steps_that_corrections_left(tmp_path):
+    unzip(VERSION_1.with_name("version-3") / "backup.zip", tmp_path)
+    with Store(tmp_path) as store:
+        table = Table(store, Pictures(tmp_path))
+        connect, monsters = (table.view(game.id, SCRIPT) for game in table.archive.games())
+    # Ben's claim came a round after Ada's, which was only entered later.
+    assert [seat.carnivals[0].tokens["food"].points for seat in connect.table.seats] == [8, 6]
+    assert [entry.turn for entry in connect.recent if entry.type == "claim"] == [None, "Round 2"]
+    # The roll was corrected from 4 to 0. Ada had been silent, and Ben's loans had been counted.
+    assert [question.id for question in monsters.questions] == ["danger-1-0", "recheck-seats.1.loans"]
+
+
 def test_a_junior_game_from_version_1_is_marked_as_one(tmp_path):
     with Store(tmp_path) as store:
         game = Sitting(Table(store, Pictures(tmp_path)), "carnival-connect", 2, mode="junior-8")

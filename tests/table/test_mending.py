@@ -199,8 +199,10 @@ def test_healing_that_was_given_for_other_monsters_is_asked_again_and_later_roun
     game, guard = mighty_round(table, ledger=True)
     view = game.do("correct", entry=guard, action={"type": "guard", "guard": 1, "strength": 10}, confirm=True)
     assert game.log()[guard + 1].text == "Ada gave the healing of 1 monster, and has 2 to heal."
-    assert (view.table.progress.round, [question.seat for question in view.questions]) == (2, [0, 1, 2])
-    assert [question.seat for question in game.do("gold", seat=0, gold=5).questions] == [1, 2]
+    healing, *counts = view.questions
+    assert healing.text == "Round 1: what did it cost to heal Ada’s 2 beaten monsters?"
+    assert (view.table.progress.round, [question.seat for question in counts]) == (2, [0, 1, 2])
+    assert [question.seat for question in game.do("gold", seat=0, gold=5).questions[1:]] == [1, 2]
 
 
 def test_a_finished_game_that_is_mended_asks_first_and_keeps_its_end_time(table):
@@ -272,11 +274,9 @@ def test_loans_of_a_late_fine_that_a_count_may_have_held_are_asked_about(table, 
     view = reroll(game, roll, "001")
     view = view if said else game.do("holdings", seat=1, season=1, crowns=0)
     (question,) = view.questions
-    assert [each.label for each in question.answers] == ["Yes: 3 loans in all", "No: 6 loans in all"]
-    assert (game.do("adjust", values=question.answers[0].action["values"]).questions, ben(game).loans) == (
-        [],
-        3,
-    )
+    labels = ["6 is right"] if said else ["Yes: 3 loans in all", "No: 6 loans in all"]
+    assert [each.label for each in question.answers] == labels
+    assert (game.do("adjust", values={"seats.1.loans": 3}).questions, ben(game).loans) == ([], 3)
 
 
 def test_undoing_only_the_recount_of_a_correction_asks_first(table):

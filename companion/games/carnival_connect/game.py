@@ -1,6 +1,6 @@
 """The game as the table sees it."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from types import MappingProxyType
 
 from pydantic import JsonValue
@@ -63,6 +63,16 @@ class CarnivalConnect(SheetGame[Options, State, CarnivalConnectView]):
         state = missions.seated(state, options.seating or state.seating)
         opening = f"Shuffle {rules.DECK[players]} cards, and turn up {state.mission_count} missions."
         return Outcome(state, [Sentence(opening)])
+
+    def blanks(self, state: State) -> Iterable[str]:
+        stars = [f"stars.{token.category}" for token in state.tokens if state.stars(token.category) is None]
+        return stars + [
+            f"{seat}.{slot}.{name}"
+            for seat, card in enumerate(state.cards)
+            for slot, tally in enumerate(card)
+            for name in ("plain", "mascot")
+            if getattr(tally, name) is None
+        ]
 
     def view(self, state: State, open_seats: Container[int]) -> CarnivalConnectView:
         return view(state, self.progress(state), self.final_scores(state))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from companion.games import UNASKED, Action, Override, Seat
+from companion.games import UNASKED, Action, Input, Override, Seat
 
 from .options import MyCopy
 from .rules import HUNTER_DICE, SEASONS
@@ -133,10 +133,21 @@ class SpendTokens(Action):
     override: Override = False
 
 
+class Shown(Input):
+    """What the screen showed of one player's danger check, which they accepted by tapping nothing more."""
+
+    safe_up_to: Small
+    """The most danger symbols that they can have had, if they gave no number."""
+    staff_hunters: Small
+    tokens: Small
+
+
 class EndCheck(Action):
     """End the danger check."""
 
     type: Literal["end-check"] = "end-check"
+    shown: list[Shown] | None = Field(None, max_length=12, json_schema_extra=UNASKED)
+    """By seat. A player is asked if a correction changes it. Left out, it is what is shown now."""
 
 
 class Matching(Action):
@@ -155,6 +166,8 @@ class Trophy(Action):
     """Left out, the totals decide, and a tie gives it to nobody."""
     won_on_danger: bool | None = Field(None, json_schema_extra=UNASKED)
     """Which totals gave it a winner. If the card compares others, which give none, it is asked again."""
+    was_unwon: bool = Field(False, json_schema_extra=UNASKED)
+    """Those totals gave it to nobody. If the card compares others, it is asked again whatever they give."""
 
 
 class Loans(Action):

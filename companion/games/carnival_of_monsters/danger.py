@@ -5,11 +5,15 @@ from dataclasses import replace
 from companion.games import IllegalMoveError, MalformedError, Outcome, Sentence, listed, some, who
 
 from . import rules
-from .actions import Danger, EndCheck, Holdings, LastCall, Roll, SpendTokens
+from .actions import MOST_SMALL, Danger, EndCheck, Holdings, LastCall, Roll, Shown, SpendTokens
 from .state import CARD_PLAY, Phase, Reckoning, State
 
 # The check stays open through the trophy, because the Danger trophy compares the same symbols.
 CHECK_OPEN = (*CARD_PLAY, Phase.DANGER, Phase.TROPHY)
+_PRESET = (
+    "staff_hunters",
+    "tokens",
+)  # holdings that the screen shows, and that need no tap if they are right
 
 
 def last_call(state: State, action: LastCall) -> Outcome[State]:
@@ -46,6 +50,10 @@ def enter_holdings(state: State, action: Holdings) -> Outcome[State]:
     state.require("Holdings are asked for at the danger check.", *CHECK_OPEN)
     if state.is_bank and (action.tokens is not None or action.crowns is not None):
         raise IllegalMoveError("The companion is the bank. To change crowns or tokens, use Match the table.")
+    said = {name for name in _PRESET if getattr(action, name) is not None}
+    state = state.with_showing(
+        seat, said=state.showing(seat).said | said, unsaid=state.showing(seat).unsaid - said
+    )
     if action.staff_hunters is not None:
         state = state.with_player(seat, staff_hunters=action.staff_hunters)
     if action.tokens is not None:
@@ -74,7 +82,28 @@ def spend_tokens(state: State, action: SpendTokens) -> Outcome[State]:
 
 def end_check(state: State, action: EndCheck) -> Outcome[State]:
     state.require("The danger check ends after the dice are rolled.", Phase.DANGER)
+    for seat, now, then in zip(state.seats, shown(state), action.shown or shown(state), strict=False):
+        showing = state.showing(seat)
+        changed = {name for name in _PRESET if getattr(now, name) != getattr(then, name)}
+        matters = not state.is_bank and (showing.danger or 0) > (state.season.royal_hunters or 0)
+        unsaid = frozenset(changed - showing.said if matters else ())
+        state = state.with_showing(seat, safe_up_to=then.safe_up_to, unsaid=unsaid)
     return Outcome(replace(state, phase=Phase.TROPHY), [Sentence("The danger check is over.")])
+
+
+def shown(state: State) -> list[Shown]:
+    """What each player is told of their check. One who has given a number has said nothing by silence."""
+    royal = state.season.royal_hunters or 0
+    return [
+        Shown(
+            safe_up_to=min(royal + player.staff_hunters, MOST_SMALL)
+            if showing.danger is None
+            else MOST_SMALL,
+            staff_hunters=min(player.staff_hunters, MOST_SMALL),
+            tokens=showing.tokens_held,
+        )
+        for player, showing in zip(state.players, state.season.showings, strict=True)
+    ]
 
 
 def tokens_before_check(state: State, seat: int) -> int:

@@ -1,6 +1,6 @@
 """The game as the table sees it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from types import MappingProxyType
 
 from companion.games import (
@@ -155,8 +155,13 @@ class CarnivalOfMonsters(Game[Options, State, MonstersView]):
             return fines.as_said(state, action)
         if isinstance(action, actions.Trophy):
             return seasons.trophy_as_said(state, action)
+        if isinstance(action, actions.EndCheck):
+            return action.model_copy(update={"shown": action.shown or danger.shown(state)})
         names_a_card = isinstance(action, actions.Reveal | actions.EndSeason) and action.card
         return overruled(action) if names_a_card else action
+
+    def counts(self, state: State, action: Action) -> Iterable[str]:
+        return [*super().counts(state, action), *repair.counts(state, action)]
 
     def recounts(self, before: State, after: State) -> Sequence[Action]:
         return repair.recounts(before, after)

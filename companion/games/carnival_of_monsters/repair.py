@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from companion.games import Action, Adjust, Counter, IllegalMoveError, Outcome, Sentence, listed, some, who
 
 from . import rules
-from .actions import MOST_LARGE, MOST_SMALL, CheckCopy, Recount
+from .actions import MOST_LARGE, MOST_SMALL, CheckCopy, EndSeason, Loans, Sheet
 from .danger import crowns_moved, refund, settle, verdict
 from .options import MyCopy
 from .state import CARD_PLAY, PHASE_TITLES, Card, Phase, State
@@ -136,10 +136,22 @@ def things_to_move(before: State, after: State) -> list[Sentence]:
     return sentences
 
 
+def counts(state: State, action: Action) -> list[str]:
+    match action:
+        case Loans(seat=seat):
+            return [f"seats.{seat}.loans"]
+        case Sheet(seat=seat):
+            return [f"seats.{seat}.{name}" for name in _COUNTED if getattr(action, name) is not None]
+        case EndSeason() if (
+            not state.is_bank
+        ):  # its screen shows the loans, and those that are right get no tap
+            return [f"seats.{seat}.loans" for seat in state.seats]
+    return []
+
+
 def recounts(before: State, after: State) -> list[Action]:
     """A count of loan cards, crowns or tokens was made before those things were moved."""
     values: dict[str, JsonValue] = {}
-    doubts = []
     for seat in () if after.is_bank else after.seats:
         old, new = _handed_out(before, seat), _handed_out(after, seat)
         is_counted = after.knows_purses and before.player(seat).counted and after.player(seat).counted
@@ -147,10 +159,7 @@ def recounts(before: State, after: State) -> list[Action]:
             due = max(0, getattr(before.player(seat), name) + new[noun] - old[noun])
             if new[noun] != old[noun] and due != getattr(after.player(seat), name):
                 values[f"seats.{seat}.{name}"] = min(due, MOST_LARGE if name == "crowns" else MOST_SMALL)
-        added = new["loan card"] - old["loan card"]
-        if f"seats.{seat}.loans" in values and 0 < added <= before.player(seat).untracked_loans:
-            doubts.append(Recount(seat=seat, cards=added))
-    return [Adjust(values=values), *doubts] if values else []
+    return [Adjust(values=values)] if values else []
 
 
 def _handed_out(state: State, seat: int) -> dict[str, int]:

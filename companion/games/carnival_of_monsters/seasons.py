@@ -57,16 +57,19 @@ def award_trophy(state: State, action: Trophy) -> Outcome[State]:
         text = f"{level} tie with {best}, so nobody takes {trophy}."
     else:
         text = f"Nobody takes {trophy}."
-    is_open = winner is None and action.won_on_danger not in (None, card is Card.DANGER)
+    is_open = (winner is None or action.was_unwon) and action.won_on_danger not in (None, card is Card.DANGER)
+    winner = None if is_open else winner
     state = replace(state, phase=Phase.SEASON_END).with_season(trophy=winner, is_trophy_open=is_open)
     return Outcome(state, [Sentence(f"Who takes {trophy} is not known." if is_open else text)])
 
 
 def trophy_as_said(state: State, action: Trophy) -> Trophy:
-    is_by_totals = action.winner is None and rules.trophy_winner(trophy_totals(state)) is not None
-    if is_by_totals and action.won_on_danger is None:
-        return action.model_copy(update={"won_on_danger": state.season.card is Card.DANGER})
-    return action
+    if action.winner is not None or action.won_on_danger is not None:
+        return action
+    was_unwon = rules.trophy_winner(trophy_totals(state)) is None
+    return action.model_copy(
+        update={"won_on_danger": state.season.card is Card.DANGER, "was_unwon": was_unwon}
+    )
 
 
 def count_loans(state: State, action: Loans) -> Outcome[State]:

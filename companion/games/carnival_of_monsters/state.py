@@ -78,6 +78,9 @@ class Showing:
     may_hold_more: bool = False  # "enough" is entered as the fine itself, and says nothing of a larger one
     reckoning: Reckoning | None = None
     settled_fine: int = 0  # that was paid at the table, with nothing said of how
+    safe_up_to: int = 0  # the danger symbols that silence could stand for when the check ended
+    said: frozenset[str] = frozenset()  # the holdings that the player gave in this season
+    unsaid: frozenset[str] = frozenset()  # those that they left as shown, and that a correction has changed
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ def _require_possible(state: State, action: actions.Challenge, board: Board, sea
         raise IllegalMoveError("Challenges begin once everybody has made the four starting rolls.")
     require_living(state, seat)
     require_no_interlude(state)
-    if debt := next((debt for debt in state.debts if debt.seat == seat), None):
+    if debt := next((debt for debt in state.debts if debt.seat == seat and not debt.is_overdue), None):
         raise IllegalMoveError(f"{question(debt)} Settle that first.")
     if state.haunts[board].stage is Stage.BEATEN:
         raise IllegalMoveError(f"The ghost of {board.phrase} is already beaten.")
@@ -102,6 +102,8 @@ def _require_possible(state: State, action: actions.Challenge, board: Board, sea
 def _named(state: State, action: actions.Challenge, price: Price) -> Price:
     """The price with the night's extra chip named, where it is given or there is only one to give."""
     extra = action.extra if isinstance(action, actions.Hunt) else None
+    if extra and not price.and_any and action.override:
+        return price
     if extra and not price.and_any:
         raise IllegalMoveError("By day a creature costs three chips. The fourth is paid only at night.")
     hand = state.player(state.seat).hand

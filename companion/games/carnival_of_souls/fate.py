@@ -103,7 +103,9 @@ def _phantasm(state: State) -> Effect:
 
 def _carnival(state: State) -> Effect:
     if len(state.stakes) > state.forfeits:
-        news = replace(state, forfeits=state.forfeits + 1).told("It takes one of the staked chips.")
+        news = replace(state, forfeits=state.forfeits + 1, has_overdue_forfeits=False).told(
+            "It takes one of the staked chips."
+        )
         return Effect("A staked chip is lost", lambda: joined(news, take_forfeits(news.state)))
     seats = state.living if state.is_night else [seat for seat in state.living if seat == state.seat]
     if not seats:

@@ -23,6 +23,7 @@ from companion.games import (
     Suggestion,
     Turn,
     Use,
+    overruled,
 )
 
 from . import actions, artifacts, debts, missed, moments, offers, prompts, records, repair, rolls, rules
@@ -102,6 +103,10 @@ class CarnivalOfSouls(Game[Options, State, SoulsView]):
     def things_to_move(self, before: State, after: State) -> Sequence[Sentence]:
         return repair.things_to_move(before, after)
 
+    def as_said(self, state: State, action: Action) -> Action:
+        """What was done at the table stays done, even if a correction leaves a hand too short for it."""
+        return overruled(action)
+
     def passed_over(self, state: State) -> State | None:
         return missed.passed_over(state)
 
@@ -129,6 +134,8 @@ class CarnivalOfSouls(Game[Options, State, SoulsView]):
     def is_due_later(self, state: State, die: str) -> bool:
         """Before a turn has begun, Fate is somebody toying with the die, and must not end that turn."""
         if die != FATE.name or state.phase is Phase.START:
+            return False
+        if state.turn > 1 and state.phase is Phase.FORTUNE and state.rolls_left == rules.ROLLS_PER_TURN:
             return False
         return state.interlude.errand is not Errand.RAGE if state.interlude else state.phase is Phase.FORTUNE
 

@@ -1,4 +1,4 @@
-"""Rolls that a correction has made due in a turn long past. The game goes on, and asks about them."""
+"""Rolls and choices that a correction has made due in a turn long past. The game goes on, and asks."""
 
 from dataclasses import replace
 
@@ -14,7 +14,10 @@ from .turns import wound
 def passed_over(state: State) -> State | None:
     """The carnival game is left out: whether it was won changes all that follows."""
     interlude = state.interlude
-    if interlude is None or interlude.errand is Errand.CARNIVAL:
+    if interlude is None:
+        debts = tuple(replace(debt, is_overdue=True) for debt in state.debts)
+        return replace(state, debts=debts, has_overdue_forfeits=bool(state.forfeits))
+    if interlude.errand is Errand.CARNIVAL:
         return None
     missed = Missed(interlude.errand, interlude.seat, state.turn)
     return replace(state, interlude=None, missed=(*state.missed, missed))

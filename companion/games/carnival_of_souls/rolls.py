@@ -97,7 +97,9 @@ def gamble(state: State, action: Gamble) -> Outcome[State]:
         raise IllegalMoveError("The carnival game is won by rolling a staked symbol, and no chip is staked.")
     require_no_interlude(state)
     require_stakes_named(state)
-    if debt := next((debt for debt in state.debts if debt.cause is not Cause.CRYPT), None):
+    if debt := next(
+        (debt for debt in state.debts if debt.cause is not Cause.CRYPT and not debt.is_overdue), None
+    ):
         raise IllegalMoveError(f"The carnival game waits until an advance is resolved. {question(debt)}")
     state = replace(state, interlude=Interlude(Errand.CARNIVAL, action.seat))
     return state.told(f"{who(action.seat)} plays the carnival game.")
@@ -109,7 +111,7 @@ def require_no_interlude(state: State) -> None:
 
 
 def require_stakes_named(state: State) -> None:
-    if state.forfeits:
+    if state.forfeits and not state.has_overdue_forfeits:
         raise IllegalMoveError("First say which chip the last advance took off the carnival.")
 
 
@@ -139,4 +141,4 @@ def _judge_gamble(state: State, seat: int, chip: Chip) -> Outcome[State]:
         won = state.told(f"{chip.label} is staked: {who(seat)} wins the game of chance.")
         return joined(won, finish(state, Board.CARNIVAL, seat))
     lost = f"{chip.label} is not staked: the game is lost. Take {spelt(state.stakes)} off the carnival."
-    return replace(state, stakes=()).told(lost)
+    return replace(state, stakes=(), forfeits=0).told(lost)

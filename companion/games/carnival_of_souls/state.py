@@ -83,6 +83,7 @@ class Debt:
     turn: int
     chips: Pile = ()
     count: int = 0
+    is_overdue: bool = False  # a correction has made it due in a turn long past, so it holds up nothing
 
     @property
     def id(self) -> str:
@@ -152,6 +153,7 @@ class State:
     rage: Pile = ()
     stakes: Pile = ()
     forfeits: int = 0  # stakes that the carnival has taken, and the table has yet to name
+    has_overdue_forfeits: bool = False  # as for a debt
     haunts: Mapping[Board, Haunt] = field(default_factory=lambda: dict.fromkeys(Board, Haunt()))
 
     @property

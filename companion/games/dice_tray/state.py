@@ -8,7 +8,7 @@ from companion.games import PIP_DIE, Die, is_numbered
 Counts = Mapping[str, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Thrown:
     seat: int | None
     dice: tuple[tuple[Die, str], ...]
@@ -32,7 +32,7 @@ class Trial:
     counts: Counts = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class State:
     players: int
     turn: int | None

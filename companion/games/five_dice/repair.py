@@ -6,7 +6,7 @@ from functools import cache
 from companion.games import Adjust, Counter, IllegalMoveError, Outcome, Sentence, values_under, who
 
 from . import rules
-from .rules import Bonus, Box, Sheet
+from .rules import Bonus, Box, Filled, Sheet
 from .state import Player, State
 
 _OPEN = "open"
@@ -40,14 +40,23 @@ def counters(state: State) -> list[Counter]:
     return found
 
 
+def _matched(before: Player, filled: Filled, further: int | str | None) -> Player:
+    """A bonus goes with the five of a kind that earned it, unless the number of bonuses is set too."""
+    changed = {box for box in Box if filled.get(box) != before.filled.get(box)}
+    player = Player(filled, before.jokers - changed)
+    if further is not None:
+        return replace(player, matched_fives=int(further) - player.further_fives)
+    return replace(player, matched_fives=0 if Box.FIVE_OF_A_KIND in changed else before.matched_fives)
+
+
 def adjust(before: State, action: Adjust) -> Outcome[State]:
     changed = action.checked(counters(before))
     values = {each.key: each.value for each in counters(before)} | changed
     players = []
-    for seat in range(len(before.players)):
+    for seat, player in enumerate(before.players):
         own = values_under(f"seats.{seat}.", values)
         filled = {box: int(own[box.id]) for box in before.sheet.boxes if own[box.id] != _OPEN}
-        players.append(Player(filled, int(own.get("further", 0))))
+        players.append(_matched(player, filled, changed.get(f"seats.{seat}.further")))
     state = replace(before, players=tuple(players), seat=int(values["turn"]), throws=int(values["throws"]))
     if state.throws and not state.dice:
         raise IllegalMoveError("Enter the dice first, and then say which throw that was.")

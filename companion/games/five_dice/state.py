@@ -11,7 +11,14 @@ from .rules import Bonus, Box, Filled, Sheet
 @dataclass(frozen=True)
 class Player:
     filled: Filled = field(default_factory=dict)
-    further_fives: int = 0  # that earned the bonus
+    jokers: frozenset[Box] = frozenset()  # the boxes that were filled with a further five of a kind
+    matched_fives: int = 0  # that Match the table has added to those, or taken away
+
+    @property
+    def further_fives(self) -> int:
+        """Those that earn the bonus, which they do only while the first five of a kind has its 50."""
+        is_earned = self.filled.get(Box.FIVE_OF_A_KIND) == rules.FIVE_ALIKE
+        return max(0, len(self.jokers) * is_earned + self.matched_fives)
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,7 @@ from companion.games import (
 
 from . import rules
 from .actions import Roll, ScoreBox
-from .rules import Box
-from .state import Player, State
+from .state import State
 
 _ORDINALS = ("first", "second", "third")
 
@@ -49,8 +48,9 @@ def score(state: State, action: ScoreBox) -> Outcome[State]:
         raise IllegalMoveError(f"A further five of a kind must go in {'a lower box' if others else own}.")
 
     is_further = rules.is_further_five(state.sheet, before.filled, state.dice)
-    earns = is_further and before.filled[Box.FIVE_OF_A_KIND] == rules.FIVE_ALIKE
-    after = Player({**before.filled, box: offers[box]}, before.further_fives + earns)
+    jokers = before.jokers | {box} if is_further else before.jokers
+    after = replace(before, filled={**before.filled, box: offers[box]}, jokers=jokers)
+    earns = after.further_fives > before.further_fives
     gains = [f"{offers[box]} in {box}", *[f"{rules.FURTHER_FIVE} for a further five of a kind"] * earns]
     if bonus := rules.upper_bonus(state.sheet, after.filled) - rules.upper_bonus(state.sheet, before.filled):
         gains.append(f"the upper bonus of {bonus}")

@@ -77,6 +77,7 @@ class Guard(Action):
     guard: GuardNumber
     strength: Number | None = None
     loot: Number | None = None
+    override: Override = False
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
@@ -96,6 +97,8 @@ class Heal(Action):
     """Under the `dear-healing` tile: how many of the monsters are a 4 or a 5."""
     monsters: int | None = Field(None, ge=1, le=MONSTERS_PLACED, json_schema_extra=UNASKED)
     """How many monsters the cost is for. If the fights leave another number to heal, it is asked again."""
+    left_out: int | None = Field(None, ge=0, le=MONSTERS_PLACED, json_schema_extra=UNASKED)
+    """How many of those the cost leaves out as a 4 or a 5. If another number are dear, it is asked again."""
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
@@ -110,3 +113,5 @@ class Gold(Action):
     type: Literal["gold"] = "gold"
     seat: Seat
     gold: int = Field(ge=0, le=MOST_GOLD)
+    is_guess: bool = Field(False, json_schema_extra=UNASKED)
+    """The companion has worked this out after a correction, and asks the player for the real number."""

@@ -29,7 +29,7 @@ def place(before: State, action: Place) -> Outcome[State]:
 def turn_up(before: State, action: Guard) -> Outcome[State]:
     given = action.model_dump(include={"strength", "loot"}, exclude_none=True)
     state = before.playing().with_post(action.guard, **given)
-    match fights(state)[action.guard - 1].fate:
+    match None if action.override else fights(state)[action.guard - 1].fate:
         case FightResult.NEVER:
             raise IllegalMoveError(
                 f"The first loss ends the fights, so guard {action.guard} stays face down."
@@ -47,31 +47,37 @@ def heal(before: State, action: Heal) -> Outcome[State]:
     seat, state = action.seat, before.playing()
     state.check_seats(seat)
     wounded = account(state, seat).wounded
-    if not wounded:
-        raise IllegalMoveError(
-            f"Only monsters at a lost guard or behind it heal, and {who(seat)} has none there."
-        )
-    if action.monsters not in (None, wounded):
-        said = f"{who(seat)} gave the healing of {some(action.monsters or 0, 'monster')}"
-        return _told(before, state, f"{said}, and has {wounded} to heal.")
+    healed = action.monsters or wounded
+    if state.purses[seat].healed != healed:
+        state = state.with_player(seat, healed=healed, healing=None, dear=None)
     if action.dear is not None:
-        if state.tile is not Tile.DEAR_HEALING:
-            raise IllegalMoveError(
-                "A 4 or a 5 heals at its printed cost, unless the king tile says otherwise."
-            )
         state = state.with_player(seat, dear=action.dear)
-        if account(state, seat).dear != action.dear:
-            raise IllegalMoveError(
-                f"{who(seat)} has {some(wounded, 'monster')} to heal, counting any at the lost guard, "
-                f"so not {action.dear} of strength 4 or 5."
-            )
     if action.cost is not None:
-        state = state.with_player(seat, healing=action.cost)
+        left_out = account(state, seat).dear if action.left_out is None else action.left_out
+        state = state.with_player(seat, healing=action.cost, left_out=left_out)
+    if action.monsters is None:
+        _refuse_impossible_healing(state, action)
+    elif healed != wounded:
+        said = f"{who(seat)} gave the healing of {some(healed, 'monster')}"
+        return _told(before, state, f"{said}, and has {wounded or 'none'} to heal.")
     own = account(state, seat)
     if own.owed is None:
         return _told(before, state, f"{who(seat)} has {some(wounded, 'monster')} to heal.")
     rest = f", and has only {own.paid}: the rest is forgiven" if own.paid < own.owed else ""
     return _told(before, state, f"{who(seat)} owes {own.owed} for healing{rest}.")
+
+
+def _refuse_impossible_healing(state: State, action: Heal) -> None:
+    name, own = who(action.seat), account(state, action.seat)
+    if not own.wounded:
+        raise IllegalMoveError(f"Only monsters at a lost guard or behind it heal, and {name} has none there.")
+    if action.dear is not None and state.tile is not Tile.DEAR_HEALING:
+        raise IllegalMoveError("A 4 or a 5 heals at its printed cost, unless the king tile says otherwise.")
+    if action.dear not in (None, own.dear):
+        raise IllegalMoveError(
+            f"{name} has {some(own.wounded, 'monster')} to heal, counting any at the lost guard, "
+            f"so not {action.dear} of strength 4 or 5."
+        )
 
 
 def _doubts(state: State, seat: int | None, strength: int | None) -> Iterator[str]:
@@ -87,9 +93,6 @@ def _doubts(state: State, seat: int | None, strength: int | None) -> Iterator[st
 
 def _told(before: State, state: State, entry: str) -> Outcome[State]:
     """The entry, then each fight that it has decided or changed, then the net figures once all is known."""
-    for seat in state.seats:
-        if account(state, seat).wounded != account(before, seat).wounded:  # the cost was of other monsters
-            state = state.with_player(seat, healing=None, dear=None)
     changed = [
         n for n, pair in enumerate(zip(fights(before), fights(state), strict=True), 1) if pair[0] != pair[1]
     ]

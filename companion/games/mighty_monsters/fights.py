@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from . import king, rules
 from .king import Tile
-from .state import Post, State
+from .state import Player, Post, State
 
 
 class FightResult(StrEnum):
@@ -75,11 +75,16 @@ def account(state: State, seat: int) -> Account:
     # Everybody has two monsters in the castle, so those behind the lost guard need not be entered.
     wounded = max(0, rules.MONSTERS_PLACED - len(shares)) if lost else 0
     dear = _dear_monsters(state, seat, lost, wounded) if lost and state.tile is Tile.DEAR_HEALING else 0
-    printed = 0 if dear == wounded else player.healing
+    printed = 0 if dear == wounded else printed_healing(player, wounded, dear)
     owed = None if dear is None or printed is None else printed + king.DEAR_HEALING * dear
     gained = player.traded + sum(shares)
     paid = rules.healing_paid(owed or 0, player.opening + gained) if state.options.ledger else owed or 0
     return Account(player.traded, sum(shares), wounded, dear, owed, paid, gained - paid)
+
+
+def printed_healing(player: Player, wounded: int, dear: int | None) -> int | None:
+    """The cost that the player gave, unless that was for other monsters."""
+    return player.healing if player.healed == wounded and player.left_out in (None, dear) else None
 
 
 def is_settled(state: State) -> bool:
@@ -116,7 +121,8 @@ def _fight(state: State, guard: int, post: Post) -> Fight:
 
 def _dear_monsters(state: State, seat: int, lost: Post, wounded: int) -> int | None:
     known = [monster.strength in king.DEAR_STRENGTHS for monster in lost.monsters if monster.seat == seat]
-    unknown, said = wounded - len(known), state.purses[seat].dear
+    purse = state.purses[seat]
+    unknown, said = wounded - len(known), purse.dear if purse.healed == wounded else None
     if unknown <= 0:
         return min(sum(known), wounded)
     return None if said is None else min(max(said, sum(known)), sum(known) + unknown)

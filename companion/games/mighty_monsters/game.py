@@ -1,6 +1,6 @@
 """The game as the table sees it."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from types import MappingProxyType
 
 from companion.games import (
@@ -15,7 +15,7 @@ from companion.games import (
     winning_sentence,
 )
 
-from . import actions, castle, king, ledger, repair, rounds, rules, slips
+from . import actions, castle, king, ledger, questions, repair, rounds, rules, slips
 from .labels import Record
 from .options import Options
 from .state import Player, Post, State
@@ -59,12 +59,19 @@ class MightyMonsters(SheetGame[Options, State, MightyMonstersView]):
     adjusted = staticmethod(repair.adjusted)
     things_to_move = staticmethod(repair.things_to_move)
     recounts = staticmethod(repair.recounts)
-    questions = staticmethod(slips.questions)
+    questions = staticmethod(questions.questions)
     cautions = staticmethod(slips.cautions)
     forgettable = staticmethod(slips.forgettable)
 
     def as_said(self, state: State, action: Action) -> Action:
         return slips.as_said(state, super().as_said(state, action))
+
+    def counts(self, state: State, action: Action) -> Iterable[str]:
+        return (
+            [f"seats.{action.seat}.gold"]
+            if isinstance(action, actions.Gold)
+            else super().counts(state, action)
+        )
 
     def start(self, players: int, options: Options) -> Outcome[State]:
         count = rules.rounds_for(players)

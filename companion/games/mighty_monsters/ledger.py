@@ -64,14 +64,21 @@ def is_running(state: State) -> bool:
 def enter_gold(state: State, action: Gold) -> Outcome[State]:
     state.check_seats(action.seat)
     state = with_gold(state if is_running(state) else state.counting(), action.seat, action.gold)
+    if action.is_guess:
+        state = state.with_player(action.seat, is_guessed=True)
     told = f"{who(action.seat)} has {action.gold} gold."
     if state.options.secret_gold:
         return Outcome(state, [Sentence(f"{who(action.seat)}’s gold is counted.", told, action.seat)])
     return Outcome(state, [Sentence(told)])
 
 
+def is_mid_fight(state: State) -> bool:
+    """Nobody can then tell whether a count holds the loot that is still to be entered."""
+    return is_running(state) and state.has_fights and not is_settled(state)
+
+
 def with_gold(state: State, seat: int, amount: int) -> State:
-    state = state.with_player(seat, missed_round=None)
+    state = state.with_player(seat, missed_round=None, is_guessed=is_mid_fight(state))
     if not is_running(state):
         return state.with_player(seat, counted=amount)
     own = account(state, seat)

@@ -66,7 +66,10 @@ def recounts(before: State, after: State) -> list[Action]:
     }
     due = {seat: amount for seat, amount in due.items() if amount != known_gold(after, seat)}
     if not after.is_revealed:
-        return [Gold(seat=seat, gold=amount) for seat, amount in due.items()]
+        # The table asks about a counter that a recount has changed, but secret gold is no counter.
+        return [
+            Gold(seat=seat, gold=amount, is_guess=after.options.secret_gold) for seat, amount in due.items()
+        ]
     keys = {counter.key for counter in counters(after)}
     values: dict[str, JsonValue] = {k: n for seat, n in due.items() if (k := f"seats.{seat}.gold") in keys}
     return [Adjust(values=values)] if values else []

@@ -74,12 +74,14 @@ def _closed(state: State) -> State:
     state, before = replace(state, castle=(Post(),) * state.players, allowed=None), state
     state = replace(state, settled=tuple(settled_nets(before).items()))
     missed = None if is_settled(before) else before.round
+    if missed and before.has_fights:
+        state = replace(state, unfinished=(*before.unfinished, replace(before, unfinished=())))
     if not before.options.ledger:
         return replace(state, purses=tuple(Player(purse.opening) for purse in before.purses))
     return replace(
         state,
         purses=tuple(
-            Player(gold(before, seat), missed_round=missed or purse.missed_round)
+            Player(gold(before, seat), missed_round=missed or purse.missed_round, is_guessed=purse.is_guessed)
             for seat, purse in enumerate(before.purses)
         ),
         nets=(*before.nets, tuple(account(before, seat).net for seat in state.seats)),

@@ -41,8 +41,11 @@ class Player:
     traded: int = 0  # the net of this round's replacements
     healing: int | None = None  # the printed costs of this round's beaten monsters
     dear: int | None = None  # how many of those are a 4 or a 5, when the king asks
+    healed: int | None = None  # the number of monsters for which those two were given
+    left_out: int | None = None  # of the printed costs, as dear
     counted: int | None = None  # at the final count
     missed_round: int | None = None  # that the ledger closed unfinished, with no count of this gold since
+    is_guessed: bool = False  # its last count was changed by a correction, or made amid the fights
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,11 +57,17 @@ class State(Staged):
     nets: tuple[tuple[int, ...], ...] = ()  # of each round that the ledger has closed, by seat
     whole_rounds: int = 0  # of those, how many had every fight and all healing in
     settled: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each closed round whose nets stood, with them
+    unfinished: tuple["State", ...] = ()  # each round that was begun and closed unsettled, as it stood
     allowed: str | None = None  # the last replacement that was checked and found legal
 
     @property
     def tile(self) -> Tile | None:
         return self.tiles[self.round - 1]
+
+    @property
+    def has_fights(self) -> bool:
+        """Whether anything is entered in this round's castle."""
+        return any(post != Post() for post in self.castle)
 
     def post(self, guard: int) -> Post:
         if guard > len(self.castle):

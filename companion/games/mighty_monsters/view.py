@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from companion.games import Progress, Score
 
-from .fights import Account, Fight, FightResult, account, fights, is_settled, lacks_pairs
+from .fights import Account, Fight, FightResult, account, fights, is_settled, lacks_pairs, printed_healing
 from .king import FACES, Tile, TileFace
 from .ledger import is_in, known_gold
 from .options import Options
@@ -82,12 +82,13 @@ def _post(state: State, guard: int, fight: Fight) -> PostView:
 
 
 def _purse(state: State, seat: int, *, is_hidden: bool) -> PurseView:
+    own = account(state, seat)
     return PurseView(
         seat=seat,
         gold=None if is_hidden else known_gold(state, seat),
         hidden=is_hidden,
         counted=is_in(state, seat),
-        account=account(state, seat),
-        healing=state.purses[seat].healing,
+        account=own,
+        healing=printed_healing(state.purses[seat], own.wounded, own.dear),
         last_round=state.nets[-1][seat] if state.nets else None,
     )

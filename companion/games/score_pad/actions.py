@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from companion.games import Action, Seat
+from companion.games import UNASKED, Action, Override, Seat
 
 from .options import Options
 
@@ -32,12 +32,17 @@ class PadRound(Action):
     """By seat: a number, the numbers to add up, or null to leave it as it is."""
     round: int | None = Field(None, ge=1, le=MOST_ROUNDS)
     """Left out, it is a new one."""
+    is_new: bool = Field(False, json_schema_extra=UNASKED)
+    """This began its round, so points that a correction has put in its boxes are another round's."""
 
 
 class SetUp(Action, Options):
     """Put the pad's options right. A category keeps its points if it keeps its name or its place."""
 
     type: Literal["set-up"] = "set-up"
+    by_spelling: bool = Field(False, json_schema_extra=UNASKED)
+    """A category that is gone gives its points to a new one of like spelling, wherever that stands."""
+    override: Override = False
 
 
 class PickWinner(Action):

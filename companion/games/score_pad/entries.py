@@ -54,11 +54,13 @@ def fill_round(state: State, action: PadRound) -> Outcome[State]:
     if state.options.categories:
         raise IllegalMoveError("This pad has categories, and no rounds.")
     number = action.round or len(state.rows) + 1
-    if number > MOST_ROUNDS:
+    blank: tuple[Terms, ...] = ((),) * state.players
+    padded = state.rows + (blank,) * (number - len(state.rows))
+    if action.is_new and any(padded[number - 1][seat] for seat in given):
+        padded = (*put(padded, number - 1, blank), padded[number - 1])
+    if len(padded) > MOST_ROUNDS:
         raise IllegalMoveError(f"A pad holds {MOST_ROUNDS} rounds.")
-    state = replace(
-        state.unrevealed(), rows=state.rows + (((),) * state.players,) * (number - len(state.rows))
-    )
+    state = replace(state.unrevealed(), rows=padded)
     for seat, points in given.items():
         state = with_cell(state, number - 1, seat, points)
     told = listed(f"{who(seat)} {_told(state.rows[number - 1][seat])}" for seat in given)
@@ -66,6 +68,12 @@ def fill_round(state: State, action: PadRound) -> Outcome[State]:
     while rows and not any(rows[-1]):
         rows.pop()
     return Outcome(replace(state, rows=tuple(rows)), [Sentence(f"Round {number}: {told}.")])
+
+
+def round_as_said(state: State, action: PadRound) -> PadRound:
+    """A round keeps its number whatever becomes of earlier ones, because later entries go by that number."""
+    number = action.round or len(state.rows) + 1
+    return action.model_copy(update={"round": number, "is_new": action.is_new or number > len(state.rows)})
 
 
 def pick_winner(state: State, action: PickWinner) -> Outcome[State]:

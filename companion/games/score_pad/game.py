@@ -1,6 +1,6 @@
 """The score pad, as the table sees it."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
@@ -25,6 +25,7 @@ from companion.games import (
     Sentence,
     SheetGame,
     Stage,
+    Turn,
     Values,
     blank_sheets,
     categories_of,
@@ -39,7 +40,7 @@ from . import entries
 from .actions import MOST_POINTS, MOST_ROUNDS, PadEnding, PadRound, PadSheet, PickWinner, SetUp
 from .options import Options
 from .pad_file import read_pad, write_pad
-from .set_up import set_up
+from .set_up import renamings, set_up
 from .state import State
 from .view import View, blanks_of, view_of
 
@@ -107,10 +108,40 @@ class ScorePad(SheetGame[Options, State, View]):
         return progress
 
     def doubts(self, state: State) -> Sequence[str]:
-        return [] if state.options.wins == "together" else blank_sheets(blanks_of(state))
+        if state.options.wins == "together":
+            return []
+        if not (any(map(any, state.rows)) or any(state.corrections)):
+            return ["Nothing is written on the pad, so everybody would share a win with 0 points."]
+        return blank_sheets(blanks_of(state))
+
+    def blanks(self, state: State) -> Iterable[str]:
+        rows = (row for row in enumerate(state.rows) if state.options.categories or any(row[1]))
+        return [f"{seat}.{number}" for number, row in rows for seat in state.seats if not row[seat]]
+
+    def as_said(self, state: State, action: Action) -> Action:
+        if isinstance(action, PadRound):
+            return entries.round_as_said(state, action)
+        return super().as_said(state, action)
+
+    def counts(self, state: State, action: Action) -> Iterable[str]:
+        """A keypad sends a box's old numbers with the new ones, so it sets the whole box."""
+        if isinstance(action, PadSheet):
+            rows = enumerate(state.options.categories or ())
+            return [f"seats.{action.seat}.{row}" for row, name in rows if name in action.points]
+        if isinstance(action, PadRound) and not action.is_new and 0 < (action.round or 0) <= len(state.rows):
+            cells = zip(action.points, state.rows[(action.round or 0) - 1], strict=False)
+            return [f"seats.{seat}.total" for seat, (new, old) in enumerate(cells) if new is not None and old]
+        return super().counts(state, action)
+
+    def turn_at(self, step: str) -> Turn | None:
+        """Rounds are filled in in any order, and each entry names its own."""
+        return None if step.startswith(Stage.PLAY) else super().turn_at(step)
 
     def cautions(self, state: State, action: Action, open_seats: Container[int]) -> list[Sentence]:
         """A keypad sends a cell's old numbers with any new ones, so anything else replaces them."""
+        if isinstance(action, SetUp):
+            moves = renamings(state, action).items()
+            return [Sentence.verbatim(f"The points of “{was}” would go to “{name}”.") for was, name in moves]
         if not isinstance(action, PadSheet | PadRound):
             return []
         after = self.apply(state, action).state

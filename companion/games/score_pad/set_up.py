@@ -1,6 +1,7 @@
 """Changing a pad that is in use."""
 
 from dataclasses import replace
+from difflib import get_close_matches
 
 from companion.games import IllegalMoveError, Outcome, Sentence, Stage, quoted
 
@@ -16,27 +17,55 @@ _AIMS = {
 
 
 def set_up(state: State, action: SetUp) -> Outcome[State]:
-    given = action.model_dump(exclude={"type"}, exclude_unset=True)
+    given = action.model_dump(include=set(Options.model_fields), exclude_unset=True)
     old, new = state.options, Options(**state.options.model_dump() | given)
     if old.categories != new.categories:
-        state = _with_categories(state, new.categories or [])
+        state = _with_categories(state, new.categories or [], renamings(state, action))
     if state.is_revealed and new.wins == "together" and state.won is None:
         state = replace(state, stage=Stage.COUNT)
     told = Sentence.verbatim(f"The pad is now for {new.name}, and {_AIMS[new.wins]}.")
     return Outcome(replace(state, options=new), [told])
 
 
-def _with_categories(state: State, names: list[str]) -> State:
+def renamings(state: State, action: SetUp) -> dict[str, str]:
+    """The new name of each category that has points, and whose own name is gone.
+
+    That is the new name in its place. Where the list has shifted or another is spelt more alike, the place
+    may be chance, so the table is asked.
+    """
+    before, found = state.options.categories or [], {}
+    names = action.categories or [] if "categories" in action.model_fields_set else before
+    fresh = [name for name in names if name not in before]
+    gone = [(place, was) for place, was in enumerate(before) if was not in names and any(state.rows[place])]
+    alike = {was: name for _, was in gone for name in get_close_matches(was, fresh, n=1)}
+    if action.by_spelling:
+        found = {was: name for name, was in {name: was for was, name in alike.items()}.items()}
+    for place, was in gone:
+        if was in found or (name := names[place] if place < len(names) else "") not in set(fresh) - {
+            *found.values()
+        }:
+            continue
+        is_plain = alike[was] == name if was in alike else len(names) == len(before) or len(fresh) == 1
+        if not (is_plain or action.override):
+            raise IllegalMoveError(
+                f"The points of “{quoted(was)}” would go to “{quoted(name)}”, which stands in its place. "
+                "To give them to another, rename it first and add the others afterwards.",
+                overridable=True,
+            )
+        found[was] = name
+    return found
+
+
+def _with_categories(state: State, names: list[str], renamed: dict[str, str]) -> State:
     before = state.options.categories or []
     if bool(names) != bool(before) and (any(map(any, state.rows)) or any(state.corrections)):
         raise IllegalMoveError("A pad with points on it cannot change between categories and rounds.")
-    rows = dict(zip(before, state.rows, strict=False))
-    for was, name in zip(before, names, strict=False):
-        if was not in names and name not in before:
-            rows[name] = rows.pop(was)
+    rows = {renamed.get(was, was): row for was, row in zip(before, state.rows, strict=False)}
     if lost := [name for name, row in rows.items() if name not in names and any(row)]:
         raise IllegalMoveError(f"“{quoted(lost[0])}” has points. Blank them before you take it away.")
-    is_renaming = len(names) == len(before) and all(name in rows for name in names)
+    is_renaming = len(names) == len(before) and all(
+        name in rows or was not in names for was, name in zip(before, names, strict=True)
+    )
     return replace(
         state,
         rows=tuple(rows.get(name, ((),) * state.players) for name in names),

@@ -39,7 +39,9 @@ class View(BaseModel):
 
 
 def blanks_of(state: State) -> list[int]:
-    return [sum(not row[seat] for row in state.rows) for seat in state.seats]
+    """A round that is wholly blank was undone or never played."""
+    rows = [row for row in state.rows if state.options.categories or any(row)]
+    return [sum(not row[seat] for row in rows) for seat in state.seats]
 
 
 def view_of(state: State, progress: Progress, scores: list[Score] | None) -> View:

@@ -4,12 +4,20 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from companion.games import Action, Override, Seat
+from companion.games import UNASKED, Action, Override, Seat
 
 from .rules import Size
 from .trade import Trick
 
 Number = Annotated[int, Field(ge=0, le=99)]
+Among = Annotated[
+    list[Trick] | None,
+    Field(
+        max_length=len(Trick),
+        description="The tricks that were in play. If this one is corrected to another, the other is meant.",
+        json_schema_extra=UNASKED,
+    ),
+]
 
 
 class Deal(Action):
@@ -30,6 +38,7 @@ class Learn(Action):
     learned: bool = True
     """False takes it back."""
     override: Override = False
+    among: Among = None
 
 
 class Miss(Action):
@@ -38,6 +47,7 @@ class Miss(Action):
     type: Literal["miss"] = "miss"
     seat: Seat
     trick: Trick
+    among: Among = None
 
 
 class Sheet(Action):

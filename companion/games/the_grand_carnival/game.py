@@ -1,10 +1,11 @@
 """The game as the table sees it."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from types import MappingProxyType
 
 from companion.games import (
+    Action,
     GameStats,
     NextRound,
     Outcome,
@@ -60,6 +61,14 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
     questions = staticmethod(slips.questions)
     cautions = staticmethod(slips.cautions)
     forgettable = staticmethod(slips.forgettable)
+
+    def as_said(self, state: State, action: Action) -> Action:
+        return play.as_said(state, super().as_said(state, action))
+
+    def blanks(self, state: State) -> Iterable[str]:
+        """Missing tickets are a question of their own, for which the game can stay finished."""
+        blanks = ((seat, name) for seat in state.seats for name in sheets.unanswered(state, seat))
+        return [f"{seat}.{name}" for seat, name in blanks if name != "tickets"]
 
     def start(self, players: int, options: Options) -> Outcome[State]:
         state = State(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.games import (
     NUMBERED,
+    Action,
     ButtonAction,
     IllegalMoveError,
     NextRound,
@@ -57,9 +58,10 @@ def deal(state: State, action: Deal) -> Outcome[State]:
 
 
 def learn(state: State, action: Learn) -> Outcome[State]:
-    seat, name = action.seat, CARDS[action.trick].name
+    seat, trick = action.seat, _meant(state, action)
+    name = CARDS[trick].name
     state.check_seats(seat)
-    state, slot, offer = _in_play(state.unrevealed(), action.trick)
+    state, slot, offer = _in_play(state.unrevealed(), trick)
     if not action.learned:
         state = state.with_offer(slot, with_hold(offer, seat, Hold.OPEN, state.round))
         return Outcome(state, [Sentence(f"{who(seat)} has not learned {name}.")])
@@ -80,8 +82,8 @@ def learn(state: State, action: Learn) -> Outcome[State]:
 
 def miss(state: State, action: Miss) -> Outcome[State]:
     state.check_seats(action.seat)
-    state, slot, offer = _in_play(state.playing(), action.trick)
-    name = CARDS[action.trick].name
+    state, slot, offer = _in_play(state.playing(), _meant(state, action))
+    name = CARDS[offer.trick].name
     if action.seat in offer.learned:
         raise IllegalMoveError(f"{who(action.seat)} has learned {name} already. Undo that first.")
     if not offer.learned:
@@ -118,6 +120,23 @@ def button_actions(state: State) -> list[ButtonAction]:
                 ButtonAction(button, f"{who(seat)} misses it", Miss(seat=seat, trick=trick), is_hold=True)
             )
     return found if any(offer.learned for offer in offers.values()) else found + start_player_buttons(state)
+
+
+def as_said(state: State, action: Action) -> Action:
+    if isinstance(action, Learn | Miss) and action.among is None:
+        return action.model_copy(update={"among": [offer.trick for offer in state.offers if offer]})
+    return action
+
+
+def _meant(state: State, action: Learn | Miss) -> Trick:
+    """Those who learned a wrongly named trick have learned the one that it is corrected to."""
+    among, in_play = action.among or [], [offer.trick for offer in state.offers if offer]
+    if action.trick in in_play or action.trick not in among:
+        return action.trick
+    place = among.index(action.trick)
+    return next(
+        (trick for trick in (*in_play[place : place + 1], *in_play) if trick not in among), action.trick
+    )
 
 
 def _in_play(state: State, trick: Trick) -> tuple[State, int, Offer]:

@@ -41,8 +41,8 @@ def questions(state: State, seat: int) -> list[str]:
     ]
 
 
-def blanks(state: State, seat: int) -> int:
-    return sum(getattr(state.fairgrounds[seat], name) is None for name in questions(state, seat))
+def unanswered(state: State, seat: int) -> list[str]:
+    return [name for name in questions(state, seat) if getattr(state.fairgrounds[seat], name) is None]
 
 
 def fill(state: State, action: Sheet) -> Outcome[State]:
@@ -93,7 +93,7 @@ def misfit(fairground: Fairground, among: Collection[str] = tuple(LABELS)) -> st
 
 
 def doubts(state: State) -> list[str]:
-    found = blank_sheets([blanks(state, seat) for seat in state.seats])
+    found = blank_sheets([len(unanswered(state, seat)) for seat in state.seats])
     return found + [f"{who(s)}: {problem}" for s in state.seats if (problem := misfit(state.fairgrounds[s]))]
 
 

@@ -69,7 +69,7 @@ def view(state: State, progress: Progress, scores: list[Score] | None) -> GrandC
 
 
 def _fairground(state: State, seat: int) -> FairgroundView:
-    own, blanks = state.fairgrounds[seat], sheets.blanks(state, seat)
+    own, blanks = state.fairgrounds[seat], len(sheets.unanswered(state, seat))
     return FairgroundView(
         seat=seat,
         questions=sheets.questions(state, seat),

@@ -16,8 +16,9 @@ const shown = () => document.querySelector("[data-revision]")?.dataset ?? {};
 
 /** The game and the prompt on the screen where `element` is. */
 export function contextOf(element) {
-  const { game, prompt } = element.closest("[data-game]")?.dataset ?? {};
-  return { game, prompt: element.closest("[data-any-prompt]") ? null : prompt };
+  const { game, prompt, seen } = element.closest("[data-game]")?.dataset ?? {};
+  const revision = seen && Number(seen); // of a sheet, which does not follow the game
+  return { game, revision, prompt: element.closest("[data-any-prompt]") ? null : prompt };
 }
 
 /** Runs a request once the page shows the result of those before it. */
@@ -50,10 +51,11 @@ async function refresh(region) {
 }
 
 /** Submits an action in its turn. Null if the player backs out. `action` may be a function that gives it then. */
-export function act({ game, prompt }, action) {
+export function act({ game, prompt, revision }, action) {
   return inTurn(() => {
     const wanted = typeof action === "function" ? action() : action;
-    return wanted && submit(`/api/games/${game}/actions`, { id: newId(), prompt, careful: true, ...wanted });
+    const envelope = { id: newId(), prompt, revision, careful: true };
+    return wanted && submit(`/api/games/${game}/actions`, { ...envelope, ...wanted });
   });
 }
 
@@ -62,7 +64,7 @@ async function submit(url, body) {
   try {
     const answer = await post(url, body);
     if (answer.wasInDoubt && answer.revision <= before) toast("That was saved the first time.");
-    else if (body.action) tellRewrite(answer);
+    else if (body.action || body.at) tellRewrite(answer);
     return answer;
   } catch (error) {
     if (error.problem?.already) return {};
@@ -73,7 +75,7 @@ async function submit(url, body) {
 
 /** The request as it is to be sent again, once the player has agreed to what the table objects to. */
 async function amended(body, error) {
-  const { code, overridable, dropped, changes, cautions } = error.problem ?? {};
+  const { code, overridable, dropped, changes, cautions, revision, again } = error.problem ?? {};
   if (code === "needs-confirmation") {
     const verb = VERBS[body.type];
     const isEarlier = verb && (body.action || dropped.length || changes.length || !cautions.length);
@@ -81,8 +83,9 @@ async function amended(body, error) {
       ? `${verb}${body.before ? " it to an earlier turn" : " an earlier entry"}?`
       : "Go on?";
     const lists = { "": cautions, "These entries would go too:": dropped, "These would change:": changes };
-    const isAgreed = await ask(question, verb ? `${verb} it` : "Yes, go on", lists);
-    return isAgreed ? { ...body, careful: false, ...(verb && { confirm: true }) } : null;
+    const news = again ? "The game has changed meanwhile. " : "";
+    const isAgreed = await ask(news + question, verb ? `${verb} it` : "Yes, go on", lists);
+    return isAgreed ? { ...body, revision, careful: false, ...(verb && { confirm: true }) } : null;
   }
   if (!overridable || body.type === "undo") throw error;
   if (!(await ask(error.message, "The table says it’s fine"))) return null;

@@ -12,6 +12,7 @@ function show(place, source) {
     place.replaceChildren(source.firstElementChild.cloneNode(true));
   }
   place.setAttribute("aria-pressed", !source);
+  delete place.dataset.thrown;
 }
 
 /** With what lay there before, if anything did. */
@@ -25,8 +26,16 @@ function restore(pad, place) {
 function fill(pad, key) {
   const places = placesOf(pad);
   if (!places.some(isEmpty)) for (const place of places) show(place);
-  show(places.find(isEmpty), key);
-  if (places.some(isEmpty)) return;
+  const place = places.find(isEmpty);
+  show(place, key);
+  place.dataset.thrown = "";
+  sendIfWhole(pad);
+}
+
+/** The last gap may close by a new face, or by keeping the die that lay there. */
+function sendIfWhole(pad) {
+  const places = placesOf(pad);
+  if (places.some(isEmpty) || !places.some((place) => "thrown" in place.dataset)) return;
   const roll = { ...JSON.parse(pad.dataset.roll), faces: places.map((place) => place.dataset.face) };
   perform(pad, () => act(contextOf(pad), roll)).then(() => {
     for (const place of places) restore(pad, place);
@@ -38,8 +47,10 @@ document.addEventListener("click", ({ target }) => {
   const pad = button?.closest(".face-pad");
   if (!pad || pad.getAttribute("aria-busy")) return;
   if (button.closest(".choices")) fill(pad, button);
-  else if (isEmpty(button)) restore(pad, button);
-  else show(button);
+  else if (isEmpty(button)) {
+    restore(pad, button);
+    sendIfWhole(pad);
+  } else show(button);
 });
 
 // The demo's tray throws the dice that have been tapped, or else all.

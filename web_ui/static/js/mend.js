@@ -56,7 +56,7 @@ function send(form) {
 /** A question goes once it is answered, so what the answer means for the table is shown at once. */
 async function answer(context, action) {
   const view = await act(context, action);
-  if (view?.recent) toast(view.recent.at(-1).text);
+  if (view?.recent && !action.at) toast(view.recent.at(-1).text);
   return view;
 }
 

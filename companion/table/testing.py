@@ -1,0 +1,342 @@
+"""Hold a game to the law of corrections.
+
+A game with a slip in it, once corrected and with its questions answered truly, equals the game that was
+entered rightly.
+
+    class PigTable(RealTable):
+        def next_move(self):
+            if self.true.view().stake > 12:
+                return "hold", {}
+            return "roll", {"faces": [self.chance.choice("123456")]}
+
+    check_corrections(PigTable, "pig", players=2)
+
+It runs the table's own corrections, with no disk and no test framework. A failure raises `AssertionError`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from random import Random
+from typing import Any, Literal
+
+from companion.games import AnyGame, Awaited, IllegalMoveError, MalformedError, Question, Suggestion
+from companion.games.testing import Playthrough
+from companion.store import Author, Entry
+
+from .history import History, to_sentences
+from .rechecks import as_questions, open_rechecks
+from .requests import Rewrite, parse_action, sent
+from .rewriting import placed_at, propose_rewrite
+
+__all__ = ["Phone", "RealTable", "check_corrections"]
+
+_Move = dict[str, Any]
+_REFUSED = (IllegalMoveError, MalformedError)
+_MOST_ANSWERS = 60  # at one pause; more, and an answer does not close its question
+
+
+class RealTable:
+    """What really happens in one random game, and what its players enter.
+
+    Give `next_move`, and the players enter every move. Give `play` instead for players who look at the screen
+    and enter only what it asks for. What really happens must come from `chance` alone, never from the screen.
+    """
+
+    longest = 80
+    """The most moves that `play` makes."""
+    unasked: Sequence[str] = ()
+    """Patterns for the keys of counters that the companion knows only if it has had reason to ask."""
+
+    def __init__(self, true: Playthrough, chance: Random) -> None:
+        self.true, self.chance = true, chance
+
+    def next_move(self) -> tuple[str, Mapping[str, Any]]:
+        """The type and fields of a move that could follow in `true`. One that it refuses is passed over."""
+        raise NotImplementedError
+
+    def play(self, phone: "Phone") -> None:
+        true = self.true
+        while len(true.moves) < self.longest and not true.game.standings(true.state):
+            (type_, fields), awaited = self.next_move(), true.game.prompt(true.state).awaited
+            try:
+                true.do(type_, **fields)
+            except _REFUSED:
+                continue
+            self.tell(phone, type_, fields, awaited)
+            phone.pause()
+
+    def tell(self, phone: "Phone", type_: str, fields: Mapping[str, Any], awaited: Awaited | None) -> None:
+        """Enter a move. Players notice if the screen does not await the throw that they really make."""
+        phone.notice_unless(type_ != "roll" or _throw(phone.awaited) == _throw(awaited))
+        phone.enter(type_, **fields)
+
+    def catch_up(self, phone: "Phone") -> None:
+        """At a pause after the correction, enter whatever the game's own screen now asks for."""
+
+    def answer(self, phone: "Phone", question: Question) -> None:
+        """Answer truly. This does so for a question that a counter answers."""
+        if question.counter is None:
+            raise NotImplementedError(f"Nobody knows how to answer “{question.sentence.text}”")
+        true = _counters(self.true.game, phone.true_state)
+        phone.enter("adjust", values={k: v for k, v in true.items() if fnmatchcase(k, question.counter)})
+
+
+@dataclass
+class _Slip:
+    """The first move from number `at` on that can go wrong in this way does, and is `noticed` moves later."""
+
+    kind: Literal["wrong", "twice", "forgotten"]
+    at: int
+    noticed: int
+    move: _Move | None = None
+    entry: int = 0  # that was made, or that came next
+
+
+class Phone:
+    """The players' way to the companion. It makes the slip, and corrects it later."""
+
+    def __init__(self, real: RealTable, slip: _Slip | None, truths: Sequence[Any], chance: Random) -> None:
+        self._real, self._game, self._slip, self._truths, self._chance = (
+            real,
+            real.true.game,
+            slip,
+            truths,
+            chance,
+        )
+        options = real.true.options.model_dump(mode="json")
+        start = {"type": "start", "players": real.true.names, "options": options}
+        self._history = History(self._game, [_entry(1, start, "")])
+        self.moves, self._is_answering = 0, False
+        self.pauses: list[Any] = []
+        self._shown: tuple[Any, Any] = None, None  # a state and its view
+        self.is_corrected = False
+
+    @property
+    def state(self) -> Any:
+        return self._history.state
+
+    @property
+    def true_state(self) -> Any:
+        """During a pause: the state that the game has at this pause when it is entered rightly."""
+        return self._truths[len(self.pauses)] if self._truths else self.state
+
+    @property
+    def view(self) -> Any:
+        if self._shown[0] is not self.state:
+            self._shown = self.state, self._game.view(self.state, range(len(self._real.true.names)))
+        return self._shown[1]
+
+    @property
+    def awaited(self) -> Awaited | None:
+        return self._game.prompt(self.state).awaited
+
+    def enter(self, type_: str, /, **fields: object) -> None:
+        """Enter a true move. If it is refused, the players overrule that or notice the slip."""
+        move, slip = {"type": type_, **fields}, self._slip
+        if self._is_answering:
+            self._insist(move)
+            return
+        self.moves += 1
+        if slip and not slip.move and self.moves > slip.at and self._make(slip, move):
+            slip.move, slip.at = move, self.moves
+        elif not self._is_amiss:
+            self._insist(move)
+        elif not (self._tried(move) or (self._chance.random() < 0.7 and self._tried(move, override=True))):
+            self.notice_unless(False)
+            self._tried(move, override=True)  # unless only the wrong screen asked for it
+        self.notice_unless(slip is None or self.moves < slip.at + slip.noticed)
+
+    def reply(self, answer: Suggestion, **fields: object) -> None:
+        """Give one of a question's answers, with the fields that it asks."""
+        self._insist(sent(answer) | fields)
+
+    def notice_unless(self, is_plausible: object) -> None:
+        """Correct the slip now, if the screen shows something that no player could overlook."""
+        if is_plausible or not (self._is_amiss and (slip := self._slip) and slip.move):
+            return
+        self.is_corrected = True
+        if slip.kind == "wrong":
+            self._send({"type": "correct", "entry": slip.entry, "action": slip.move})
+        elif slip.kind == "twice":
+            self._send({"type": "undo", "entry": slip.entry})
+        elif later := [
+            each.number for each in self._history.entries[slip.entry - 1 :] if not each.is_rewrite
+        ]:
+            self._send({"type": "insert", "before": later[0], "action": slip.move})
+        else:
+            self._insist(slip.move)
+
+    def pause(self) -> None:
+        """A moment at which questions are answered. Once the slip is corrected, all must then be right."""
+        if not self._is_amiss:
+            self._answer_all()
+            if self._truths and (differences := self._differences()):
+                raise AssertionError(f"After the correction: {'; '.join(differences)}.")
+        self.pauses.append(self.state)
+
+    @property
+    def _is_amiss(self) -> bool:
+        return bool(self._slip and self._slip.move and not self.is_corrected)
+
+    def play(self) -> None:
+        """Play the whole game, and correct the slip at its end if nobody has noticed it."""
+        self._real.play(self)
+        self.notice_unless(False)
+        self.pause()
+        if self.is_corrected and History(self._game, self._history.entries).state != self.state:
+            raise AssertionError("The corrected game differs after a restart.")
+
+    def _answer_all(self) -> None:
+        self._is_answering = True
+        for _ in range(_MOST_ANSWERS):
+            if self.is_corrected:
+                self._real.catch_up(self)
+            rechecks = open_rechecks(self._history)
+            questions = [*self._game.questions(self.state)]
+            questions += as_questions(rechecks, self._game.counters(self.state)) if rechecks else ()
+            if not questions:
+                self._is_answering = False
+                return
+            self._real.answer(self, self._chance.choice(questions))
+        raise AssertionError(f"This question stays open: {questions[0].sentence.text}")
+
+    def _differences(self) -> list[str]:
+        if not self.is_corrected:
+            return []
+        found, true = (
+            {"standings": self._game.standings(state), **_counters(self._game, state)}
+            for state in (self.state, self.true_state)
+        )
+        return [
+            f"{key} is {found.get(key)} and should be {true.get(key)}"
+            for key in found | true
+            if found.get(key) != true.get(key)
+            and not any(fnmatchcase(key, each) for each in self._real.unasked)
+        ]
+
+    def _make(self, slip: _Slip, move: _Move) -> bool:
+        """Make the slip with this move, if the game takes that."""
+        slip.entry = len(self._history.entries) + 1 + (slip.kind == "twice")
+        if slip.kind == "forgotten":
+            return True
+        if slip.kind == "twice":
+            with suppress(*_REFUSED):
+                action = parse_action(self._game, move)
+                self._game.apply(self._game.apply(self.state, action).state, action)
+                return self._tried(move) and self._tried(move)
+            return False
+        words = list(_choices(type(parse_action(self._game, move)).model_json_schema()))
+        fields = {name: value for name, value in move.items() if name not in ("type", "override")}
+        wrong = list(_near(fields, words))
+        return any(self._tried(move | each) for each in self._chance.sample(wrong, len(wrong)))
+
+    def _tried(self, move: _Move, *, override: bool = False) -> bool:
+        with suppress(*_REFUSED):
+            (self._insist if override else self._send)(move)
+            return True
+        return False
+
+    def _insist(self, move: _Move) -> None:
+        try:
+            self._send(move)
+        except IllegalMoveError as error:
+            if not error.overridable:
+                raise
+            self._send(move | {"override": True})
+
+    def _send(self, move: _Move) -> None:
+        history, fields = self._history, {name: value for name, value in move.items() if name != "at"}
+        action = placed_at(history, parse_action(self._game, fields), move.get("at"))
+        own = fields["action"] if move["type"] == "insert" else fields
+        entry = _entry(len(history.entries) + 1, own, self._game.prompt(self.state).step)
+        if isinstance(action, Rewrite):
+            history.accept(propose_rewrite(history, entry, action))
+        else:
+            history.accept(history.append(entry, action))
+
+    def story(self) -> str:
+        """The timeline from shortly before the slip."""
+        slip, names = self._slip, self._real.true.names
+        lines = [f"The slip: {slip.kind}, at entry {slip.entry}, for {slip.move}."] if slip else []
+        for entry in self._history.entries[max(0, slip.entry - 4) if slip else 0 :]:
+            words = " ".join(each.told(names) for each in to_sentences(self._history.lines(entry.number)))
+            lines.append(f"{entry.number}{' (undone)' * self._history.rulings.is_undone(entry)}: {words}")
+        return "\n".join(lines)
+
+
+def check_corrections(
+    real_table: type[RealTable],
+    game: AnyGame | str,
+    players: int,
+    *,
+    seeds: Iterable[int] = range(10),
+    **options: object,
+) -> None:
+    """For each seed, play one game rightly, and again with an entry that is wrong, doubled or forgotten."""
+    for seed in seeds:
+        chance, right = Random(f"slip {seed}"), None
+        slips: list[_Slip | None] = [None]
+        for slip in slips:
+            real = real_table(Playthrough(game, players, **options), Random(seed))
+            phone = Phone(real, slip, right.pauses if right else (), chance)
+            try:
+                phone.play()
+            except (AssertionError, *_REFUSED) as error:
+                raise AssertionError(f"Seed {seed}. {error}\n{phone.story()}") from error
+            if right is None:
+                right, moves = phone, phone.moves
+                slips += [
+                    _Slip(
+                        kind,
+                        chance.randrange(moves),
+                        chance.choice([chance.randrange(12), moves // 3, moves]),
+                    )
+                    for kind in ("wrong", "wrong", "twice", "forgotten")
+                ]
+
+
+def _entry(number: int, action: _Move, step: str) -> Entry:
+    author = Author(kind="script")
+    return Entry(
+        number=number,
+        client_id=str(number),
+        at="",
+        author=author,
+        action=action,
+        lines=(),
+        step=step,
+        prompt=1,
+    )
+
+
+def _counters(game: AnyGame, state: object) -> dict[str, int | str]:
+    return {each.key: each.value for each in game.counters(state)}
+
+
+def _throw(awaited: Awaited | None) -> tuple[str, int | None, str] | None:
+    return (awaited.die, awaited.seat, awaited.purpose_id) if awaited else None
+
+
+def _choices(schema: object) -> Iterator[list[Any]]:
+    """Each list of allowed values in a JSON schema."""
+    if isinstance(schema, dict) and "enum" in schema:
+        yield schema["enum"]
+    for part in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        yield from _choices(part)
+
+
+def _near(value: Any, choices: Sequence[list[Any]]) -> Iterator[Any]:
+    """Each value that differs from this one by one wrong tap."""
+    if isinstance(value, dict):
+        yield from (value | {key: other} for key in value for other in _near(value[key], choices))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from ([*value[:index], other, *value[index + 1 :]] for other in _near(item, choices))
+    elif isinstance(value, bool):
+        yield not value
+    elif isinstance(value, str) and not value.isdecimal():
+        yield from (other for words in choices if value in words for other in words if other != value)
+    elif value is not None:
+        yield from (type(value)(int(value) + step) for step in (-3, -2, -1, 1, 2, 3))

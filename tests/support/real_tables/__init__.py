@@ -1,0 +1,1 @@
+"""A model of the real table for each game, for `check_corrections`."""
