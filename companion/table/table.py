@@ -64,7 +64,7 @@ class Table:
         clock: Callable[[], float] = time.monotonic,
         most_entries: int = MOST_ENTRIES,
     ) -> None:
-        """`learn` hears of each face that a player has put right or settled, and `forget` if that is undone."""
+        """`learn` hears of each face that a player has put right or settled, and `forget` of its undo."""
         self.pictures = pictures
         self.calendar = Calendar()
         self._store, self._learn, self._forget = store, learn, forget
