@@ -61,7 +61,7 @@ def open_camera(
     if _MISTYPED_ADDRESS.match(source) and not os.access(path, os.F_OK):
         raise CameraError(_NO_ADDRESS)
     try:
-        is_device = path.is_char_device() or path.is_relative_to(devices)
+        is_device = path.is_char_device() or (path.is_relative_to(devices) and not path.is_file())
         return _device(path, settings, clock) if is_device else _file(path)
     except OSError as error:
         raise CameraError(f"{path} cannot be opened: {error.strerror}.") from None

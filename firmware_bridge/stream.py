@@ -6,7 +6,7 @@ from contextlib import suppress
 import av
 
 from .camera import STALL_SECONDS, Frame
-from .ffmpeg import open_container
+from .ffmpeg import Converter, open_container
 
 _OPEN_SECONDS = 5.0
 _FIRST_FRAME_SECONDS = 12.0  # H.264 begins at a key frame, and some apps send one only every 10 s
@@ -32,6 +32,7 @@ class Stream:
 
     def __init__(self, url: str, clock: Callable[[], float]) -> None:
         self._container, self._clock = None, clock
+        self._converter = Converter()
         self.remedy: str | None = None  # for a camera app that answers, and gives no video
         try:
             options = _OPTIONS | _OPTIONS_BY_SCHEME.get(url.partition(":")[0], {})
@@ -49,7 +50,7 @@ class Stream:
             for packet in self._container.demux(video):
                 with suppress(av.InvalidDataError):  # Wi-Fi loses a packet now and then
                     if frames := packet.decode():
-                        return True, frames[-1].to_ndarray(format="bgr24")
+                        return True, self._converter.pixels(frames[-1])
                 if self._clock() >= deadline:
                     break
         return False, None

@@ -11,7 +11,7 @@ import numpy as np
 from av.container import InputContainer
 
 from .camera import Camera, CameraError, Frame
-from .ffmpeg import open_container
+from .ffmpeg import Converter, open_container
 
 _ASSUMED_FPS = 30  # for a file that does not say
 _TEXT_CODEC = "ansi"  # FFmpeg plays a long enough text file as a video of a terminal
@@ -58,6 +58,7 @@ class VideoFile(Camera):
             if video.codec_context.name == _TEXT_CODEC:
                 return
             interval, start = 1 / float(video.guessed_rate or _ASSUMED_FPS), None
+            converter = Converter()
             for frame in self._whole_frames(container, video):
                 # Phones vary their frame rate, so the time stamp is best; but some files have none.
                 stamp = frame.time or 0.0
@@ -67,7 +68,7 @@ class VideoFile(Camera):
                     self._seconds = (
                         stamp - start if stamp - start > self._seconds else self._seconds + interval
                     )
-                upright = np.rot90(frame.to_ndarray(format="bgr24"), round(frame.rotation / 90))
+                upright = np.rot90(converter.pixels(frame), round(frame.rotation / 90))
                 yield np.ascontiguousarray(upright), self._seconds
         if self._damaged_at is not None:
             raise CameraError(
