@@ -1,5 +1,6 @@
 """Particular ways in which a copy could be lost. test_good_copies.py tries every file and every write."""
 
+import errno
 import json
 import os
 import shutil
@@ -134,6 +135,17 @@ def test_a_file_that_is_no_backup_of_this_release_is_not_written_over(data):
     (file := data.parent / "theirs.zip").write_text("A later release’s")
     command(data, "backup", file)
     assert file.with_stem("theirs-older-1").read_text() == "A later release’s"
+
+
+def test_an_export_that_fails_halfway_leaves_the_previous_one(data, monkeypatch):
+    def until_the_stick_is_full(games, archive):
+        yield b"{"
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (file := data.parent / "games.json").write_text("last week’s")
+    monkeypatch.setattr("companion.cli.data.as_json", until_the_stick_is_full)
+    assert f"{file}: the disk is full" in command(data, "export", file).stderr
+    assert (file.read_text(), list(data.parent.glob(".*"))) == ("last week’s", [])
 
 
 def test_an_export_keeps_a_files_permissions_and_follows_a_link(data):

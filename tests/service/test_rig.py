@@ -194,6 +194,7 @@ def test_the_card_prints_a_wifi_name_in_its_own_letters(companion, folder, name,
     assert ("cannot be printed" in words) == (printed != name)
 
 
+@pytest.mark.slow
 def test_the_doctor_tries_each_device_and_says_how_to_mend_it(companion, folder, tmp_path, monkeypatch):
     module, pico = PiCamera(tmp_path / "bin", jpeg()), Pico(tmp_path)
     monkeypatch.setenv("PATH", str(module.folder), prepend=os.pathsep)

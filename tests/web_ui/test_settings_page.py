@@ -125,7 +125,7 @@ def test_a_file_with_a_mistake_is_named_and_left_alone(host, file):
 
 
 def test_a_change_that_cannot_be_written_is_not_made(host, service, file):
-    file.with_suffix(".new").mkdir()
+    file.with_name(".settings.toml.partial").mkdir()
     assert refusal(host.post("/api/settings/mqtt", json=BROKER)) == (503, "not-saved")
     assert (file.read_text(), service.mqtt_check) == (TEMPLATE + HOTSPOT, None)
 
