@@ -158,13 +158,13 @@ class Phone:
             return
         self.is_corrected = True
         if slip.kind == "wrong":
-            self._send({"type": "correct", "entry": slip.entry, "action": slip.move})
+            self._insist({"type": "correct", "entry": slip.entry, "action": slip.move})
         elif slip.kind == "twice":
             self._send({"type": "undo", "entry": slip.entry})
         elif later := [
             each.number for each in self._history.entries[slip.entry - 1 :] if not each.is_rewrite
         ]:
-            self._send({"type": "insert", "before": later[0], "action": slip.move})
+            self._insist({"type": "insert", "before": later[0], "action": slip.move})
         else:
             self._insist(slip.move)
 
@@ -244,7 +244,10 @@ class Phone:
         except IllegalMoveError as error:
             if not error.overridable:
                 raise
-            self._send(move | {"override": True})
+            overruled = (
+                {"action": move["action"] | {"override": True}} if "action" in move else {"override": True}
+            )
+            self._send(move | overruled)
 
     def _send(self, move: _Move) -> None:
         history, fields = self._history, {name: value for name, value in move.items() if name != "at"}

@@ -209,3 +209,12 @@ def test_a_wrong_face_that_is_taken_back_is_forgotten_even_after_a_restart(store
     else:
         game.do("undo", entry=3 if way_back == "undo" else 2, confirm=True)
     assert taught == {}
+
+
+def test_a_trophy_is_asked_again_if_a_total_that_decided_it_was_another_players(table):
+    game = Sitting(table, monsters.GAME, 2)
+    monsters.to_the_trophy(game, "caves")
+    entry = game.do("matching", seat=1, points=4).revision
+    game.do("trophy")
+    view = correct(game, entry, "matching", seat=0, points=4)
+    assert [question.text for question in view.questions] == ["Who took the trophy of season 1?"]

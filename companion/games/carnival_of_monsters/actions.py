@@ -168,6 +168,8 @@ class Trophy(Action):
     """Which totals gave it a winner. If the card compares others, which give none, it is asked again."""
     was_unwon: bool = Field(False, json_schema_extra=UNASKED)
     """Those totals gave it to nobody. If the card compares others, it is asked again whatever they give."""
+    compared: list[Seat] = Field([], max_length=12, json_schema_extra=UNASKED)
+    """The players who had given a total. If a correction takes one of those away, it is asked again."""
 
 
 class Loans(Action):

@@ -35,8 +35,13 @@ def enter_matching(state: State, action: Matching) -> Outcome[State]:
 
 
 def trophy_totals(state: State) -> list[int]:
+    return [_given_totals(state).get(seat, 0) for seat in state.seats]
+
+
+def _given_totals(state: State) -> dict[int, int]:
     by_danger = state.season.card is Card.DANGER
-    return [(each.danger if by_danger else each.matching_points) or 0 for each in state.season.showings]
+    totals = (each.danger if by_danger else each.matching_points for each in state.season.showings)
+    return {seat: total for seat, total in enumerate(totals) if total is not None}
 
 
 def award_trophy(state: State, action: Trophy) -> Outcome[State]:
@@ -58,6 +63,7 @@ def award_trophy(state: State, action: Trophy) -> Outcome[State]:
     else:
         text = f"Nobody takes {trophy}."
     is_open = (winner is None or action.was_unwon) and action.won_on_danger not in (None, card is Card.DANGER)
+    is_open |= action.winner is None and not set(action.compared) <= _given_totals(state).keys()
     winner = None if is_open else winner
     state = replace(state, phase=Phase.SEASON_END).with_season(trophy=winner, is_trophy_open=is_open)
     return Outcome(state, [Sentence(f"Who takes {trophy} is not known." if is_open else text)])
@@ -68,7 +74,11 @@ def trophy_as_said(state: State, action: Trophy) -> Trophy:
         return action
     was_unwon = rules.trophy_winner(trophy_totals(state)) is None
     return action.model_copy(
-        update={"won_on_danger": state.season.card is Card.DANGER, "was_unwon": was_unwon}
+        update={
+            "won_on_danger": state.season.card is Card.DANGER,
+            "was_unwon": was_unwon,
+            "compared": [*_given_totals(state)],
+        }
     )
 
 
