@@ -28,7 +28,7 @@ from .layout import (
     RESTORING_KEY,
     SET_ASIDE_KEY,
 )
-from .records import Digest, Entry, StoredGame, StoredPlayer
+from .records import ENTRY_JSON, Digest, Entry, StoredGame, StoredPlayer
 from .roster import same_name_key
 
 _NOT_SAVED = "Not saved: {}. Check the free space, then try again."
@@ -338,7 +338,7 @@ class Store:
         self._run("UPDATE games SET final = ? WHERE id = ?", final, game_id)
 
     def append(self, game_id: str, entry: Entry) -> None:
-        body = entry.model_dump_json(exclude_defaults=True)
+        body = ENTRY_JSON.dump_json(entry, exclude_defaults=True).decode()
         self._run("INSERT INTO entries VALUES (?, ?, ?)", game_id, entry.number, body)
 
     def entries(self, game_id: str, types: Sequence[str] = ()) -> Iterator[Entry]:
@@ -383,6 +383,6 @@ class Store:
 
 def _entry(number: int, body: str) -> Entry:
     try:
-        return Entry.model_validate_json(body)
+        return ENTRY_JSON.validate_json(body)
     except ValidationError as error:
         raise DamagedError(f"Entry {number} is damaged.") from error

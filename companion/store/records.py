@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue
+import pydantic.dataclasses
+from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, TypeAdapter
 
 
 def _id_of_words(words: str) -> str:
@@ -21,12 +22,13 @@ _RecordT = TypeVar("_RecordT", bound=_Record)
 
 
 @functools.lru_cache(256)
-def shared(record: _RecordT) -> _RecordT:
+def _shared(record: _RecordT) -> _RecordT:
     """The one copy of a record that thousands of a game's entries have alike, which saves their memory."""
     return record
 
 
-class Line(_Record):
+@pydantic.dataclasses.dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
     """A stored sentence."""
 
     text: str
@@ -57,32 +59,36 @@ class Slot(_Record):
         return self.die, self.seat, _id_of_words(self.purpose) if self.purpose_id is None else self.purpose_id
 
 
-class Entry(_Record):
-    """One line of a game's log. Entries count from 1."""
+@pydantic.dataclasses.dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """One line of a game's log. Entries count from 1.
+
+    It is a dataclass with slots, because a model takes three times the memory and a log may have thousands.
+    """
 
     number: int
     client_id: str
     at: str
-    author: Annotated[Author, AfterValidator(shared)]
+    author: Annotated[Author, AfterValidator(_shared)]
     action: dict[str, JsonValue]
     lines: tuple[Line, ...]
     step: str
     """The step of the game at which it was made."""
     prompt: int
     """The entry that raised the prompt which stands after this one."""
-    slot: Annotated[Slot, AfterValidator(shared)] | None = None
+    slot: Annotated[Slot, AfterValidator(_shared)] | None = None
     picture: str | None = None
     is_photo: bool = False
     """Its picture came from a phone, and not from the camera."""
     target: int | None = None
     """For an undo or a correction: its entry, those that fell with it, and those whose words changed."""
     dropped: tuple[int, ...] = ()
-    retold: dict[int, tuple[Line, ...]] = {}
-    meant: dict[int, dict[str, JsonValue]] = {}
+    retold: dict[int, tuple[Line, ...]] = field(default_factory=dict)
+    meant: dict[int, dict[str, JsonValue]] = field(default_factory=dict)
     """Earlier actions, spelt out as they were meant before this entry changed what led up to them."""
-    steps: dict[int, str] = {}
+    steps: dict[int, str] = field(default_factory=dict)
     """The step at which each earlier entry is played from now on, where this entry has changed that."""
-    rechecks: dict[str, str] = {}
+    rechecks: dict[str, str] = field(default_factory=dict)
     """By key, the question about each counter that was set later, and so cannot follow this entry."""
     before: int | None = None
     """For a forgotten move: the entry before which it is played."""
@@ -97,6 +103,9 @@ class Entry(_Record):
     def is_rewrite(self) -> bool:
         """Whether it changes what came before it."""
         return self.target is not None or self.before is not None
+
+
+ENTRY_JSON = TypeAdapter(Entry)
 
 
 class Result(_Record):

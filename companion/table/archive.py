@@ -1,11 +1,11 @@
 """Keeps the games and players of every evening in order: parks, deletes, renames and merges."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC
 
-from companion.games import AnyGame, ChartPoint
+from companion.games import AnyGame, ChartPoint, Game
 from companion.store import Pictures, Store, StoredPlayer, same_name_key
 from companion.store.layout import HIDDEN_PLAYERS_KEY
 
@@ -19,10 +19,12 @@ from .stored_games import StoredGames
 from .variants import recorded_as
 
 
-def _chart_points(game: AnyGame, states: Sequence[object]) -> Iterator[ChartPoint]:
+def _chart_points(game: AnyGame, states: Iterable[object]) -> Iterator[ChartPoint]:
     """A final count, which has no points, has a chart of its own. What is mended after it shows in both."""
     point, has_ended = None, False
-    for state in states:
+    for state in (
+        () if type(game).chart_point is Game.chart_point else states
+    ):  # spares a long tray its replay
         is_over = game.standings(state) is not None
         point = game.chart_point(state) if point or has_ended or not is_over else None
         has_ended |= is_over

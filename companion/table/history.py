@@ -2,9 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import JsonValue
@@ -21,7 +20,6 @@ from companion.games import (
     parse,
 )
 from companion.store import Entry, Line, Slot
-from companion.store.records import shared
 
 from .guard import guarded
 from .refusals import RefusedError
@@ -30,6 +28,10 @@ from .rulings import Rulings, retold_by
 
 REWRITES = ("undo", "correct")
 _NOT_REPLAYED = (*REWRITES, "seat")
+# A state takes about 2 kB. No real game is as long as this, so only an endless tray ever replays one.
+_RECENT_STATES = 1024
+_STATE_SPACING = 32  # entries, between the older states that are kept
+_FORGOTTEN = object()
 _Check = Literal["stored", "rules", "step"]
 """What a replayed entry must pass: what the table cannot overrule, all the rules, or `still_fits` as well."""
 
@@ -63,7 +65,7 @@ def play(game: AnyGame, state: object, action: Action) -> Outcome[Any]:
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """An entry in force, with the state that it led to."""
+    """An entry in force, with the state that it led to. An old state may be forgotten: see `state_at`."""
 
     entry: Entry
     state: Any
@@ -96,7 +98,7 @@ class Change:
 
 
 class History:
-    """Keeps the state after every entry in force, so that a rewrite replays only what follows its target.
+    """Keeps the states after the entries in force, so that a rewrite replays only what follows its target.
 
     `entries` only grows, and `rulings` and `retold` are replaced and never changed,
     so a reader that holds them needs no lock.
@@ -126,6 +128,7 @@ class History:
                 for entry in self._in_play(entries, self.rulings):
                     outcome = self._replay(entry, self.state, self.rulings, "step" if must_fit else "stored")
                     self.played.append(Played(entry, outcome.state))
+                    self._forget_states(len(self.played) - 1)
         except (IllegalMoveError, MalformedError, RefusedError) as error:
             self.problem = f"Entry {entry.number} cannot be replayed: {error}"
 
@@ -133,11 +136,6 @@ class History:
     def state(self) -> Any:
         """None if not even the start can be replayed."""
         return self.played[-1].state if self.played else None
-
-    @property
-    def states(self) -> list[Any]:
-        """After each entry in force."""
-        return [played.state for played in self.played]
 
     @property
     def latest(self) -> int | None:
@@ -163,7 +161,26 @@ class History:
         return bisect_left(self.played, self._place(entry), key=lambda each: self._place(each.entry))
 
     def state_before(self, entry: Entry) -> Any:
-        return self.played[self.played_before(entry) - 1].state
+        return self.state_at(self.played_before(entry) - 1)
+
+    def state_at(self, index: int) -> Any:
+        """The state after this one of the played entries, replayed if it is forgotten."""
+        return next(self.states_from(index, index + 1))
+
+    def states_from(self, index: int, end: int | None = None) -> Iterator[Any]:
+        """The state after each played entry from this one on. Later changes do not disturb the iterator."""
+        first = next(n for n in range(index, -1, -1) if self.played[n].state is not _FORGOTTEN)
+        played, rulings = self.played[first:end], self.rulings
+
+        def states() -> Iterator[Any]:
+            state = None
+            for number, each in enumerate(played, first):
+                is_kept = each.state is not _FORGOTTEN
+                state = each.state if is_kept else self._replay(each.entry, state, rulings, "stored").state
+                if number >= index:
+                    yield state
+
+        return states()
 
     def last_at(self, step: str) -> Entry | None:
         """The last entry in force that was played at this step."""
@@ -186,7 +203,7 @@ class History:
         """A new entry, completed with its words and the throw that it answers."""
         outcome = play(self.game, state, action)
         slot = awaited_slot(self.game, state) if action.type == "roll" else None
-        entry = entry.model_copy(update={"lines": to_lines(outcome.sentences), "slot": slot and shared(slot)})
+        entry = replace(entry, lines=to_lines(outcome.sentences), slot=slot)
         return Played(entry, outcome.state)
 
     def rewrite(self, entry: Entry) -> Change:
@@ -195,7 +212,7 @@ class History:
         changed = self.rulings.fallen ^ Rulings.of(rewrites).fallen
         touched = [origin, *(self.entries[number - 1] for number in changed)]
         kept = self.played_before(min(touched, key=self._place))
-        rewrites[-1] = entry.model_copy(update={"meant": self._meanings(kept)})
+        rewrites[-1] = replace(entry, meant=self._meanings(kept))
         rulings = Rulings.of(rewrites)
         later = {each.number: each for each in (*(played.entry for played in self.played[kept:]), *touched)}
         in_play = self._in_play(later.values(), rulings)
@@ -206,9 +223,8 @@ class History:
         retold = {
             n: lines for n, lines in replay.lines.items() if n != entry.number and lines != self.lines(n)
         }
-        found = {"dropped": tuple(replay.dropped), "retold": retold, "steps": replay.steps}
-        rewrites[-1] = rewrites[-1].model_copy(update=found)
-        state = (replay.tail[-1] if replay.tail else self.played[kept - 1]).state
+        rewrites[-1] = replace(rewrites[-1], dropped=tuple(replay.dropped), retold=retold, steps=replay.steps)
+        state = replay.tail[-1].state if replay.tail else self.state_at(kept - 1)
         return Change(rewrites[-1], state, kept, replay.tail, Rulings.of(rewrites))
 
     def accept(self, change: Change) -> None:
@@ -217,6 +233,8 @@ class History:
         self.entries.extend(change.entries)
         self.by_client_id[entry.client_id] = entry
         self.played[change.kept :] = change.tail
+        self.played[-1] = Played(self.played[-1].entry, change.state)
+        self._forget_states(change.kept)
         self.rulings = change.rulings
         if entry.is_rewrite:
             self.rewrites.append(entry)
@@ -224,6 +242,12 @@ class History:
             self.rolls.append(entry)
         if entry.retold:
             self.retold = self.retold | entry.retold
+
+    def _forget_states(self, added_from: int) -> None:
+        """Let go of most states that the entries from this index on have made old."""
+        for index in range(max(0, added_from - _RECENT_STATES), len(self.played) - _RECENT_STATES):
+            if index % _STATE_SPACING:
+                self.played[index] = Played(self.played[index].entry, _FORGOTTEN)
 
     def _place(self, entry: Entry) -> tuple[float, ...]:
         """Sorts entries into the order of play."""
@@ -237,9 +261,9 @@ class History:
     def _meanings(self, kept: int) -> dict[int, dict[str, JsonValue]]:
         """What the entries after the first `kept` meant, where a replay from another state could lose it."""
         found = {}
-        for earlier, later in pairwise(self.played[kept - 1 :]):
+        for state, later in zip(self.states_from(kept - 1), self.played[kept:], strict=False):
             action = self.meaning(later.entry)
-            if not isinstance(action, Note) and (said := self.game.as_said(earlier.state, action)) != action:
+            if not isinstance(action, Note) and (said := self.game.as_said(state, action)) != action:
                 found[self.rulings.source_of(later.entry)] = stored(said)
         return found
 
@@ -252,7 +276,7 @@ class History:
     def _replay_after(
         self, kept: int, entries: Iterable[Entry], rulings: Rulings, origin: Entry, check: _Check
     ) -> _Replay:
-        replay, state = _Replay([], [], {}, {}), self.played[kept - 1].state
+        replay, state = _Replay([], [], {}, {}), self.state_at(kept - 1)
         for entry in entries:
             try:
                 outcome = self._replay(entry, state, rulings, check)

@@ -1,7 +1,7 @@
 """One open game: checks each action, saves it, and only then changes what everybody sees."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from pydantic import JsonValue, ValidationError
@@ -95,8 +95,8 @@ class Match:
         )
 
     @property
-    def states(self) -> Sequence[object]:
-        return self._history.states
+    def states(self) -> Iterator[object]:
+        return self._history.states_from(0) if self._history.played else iter(())
 
     def submit(
         self, action: Action, envelope: Envelope, actor: Actor, *, throw: Throw | None = None
@@ -111,7 +111,7 @@ class Match:
         self._require_writable()
         entry = self._draft(envelope.id, stored(action), actor)
         if throw:
-            entry = entry.model_copy(update={"picture": throw.picture, "is_photo": throw.is_photo})
+            entry = replace(entry, picture=throw.picture, is_photo=throw.is_photo)
         with noting_repeats(snapshot, action, envelope), as_refusals(snapshot.names), guarded(snapshot.game):
             request = self._confirmations.take(snapshot, action, envelope, actor)
             if envelope.prompt not in (None, snapshot.prompt_id):
@@ -141,7 +141,7 @@ class Match:
         require_own_rewrite(history, snapshot, action, actor)
         joined = merged(history, action, request.revision) if isinstance(action, Correct) else None
         if isinstance(action, Correct) and joined and joined != action:
-            entry = entry.model_copy(update={"action": stored(joined) | {"as_sent": action.action}})
+            entry = replace(entry, action=stored(joined) | {"as_sent": action.action})
             require_own_rewrite(history, snapshot, action := joined, actor)
         change = propose_rewrite(history, entry, action)
         if request.shown is not None or not request.is_agreed:
@@ -163,7 +163,7 @@ class Match:
         with as_refusals(), guarded(self.snapshot.game):
             if news and not self.snapshot.problem:
                 entry = self._draft(secrets.token_hex(16), {"type": "seat"}, actor)
-                change = self._history.announce(entry.model_copy(update={"lines": to_lines([news])}))
+                change = self._history.announce(replace(entry, lines=to_lines([news])))
                 self._commit(change, holders, kept, actor)
                 return
             with self._store.transaction():
@@ -197,7 +197,7 @@ class Match:
             players = enrol()
             action: dict[str, JsonValue] = {"type": "seat", "players": [each.id for each in players]}
             entry = self._draft(secrets.token_hex(16), action, actor)
-            entry = entry.model_copy(update={"lines": to_lines([Sentence(news)]), "prompt": entry.number})
+            entry = replace(entry, lines=to_lines([Sentence(news)]), prompt=entry.number)
             history = History(game, [*self._history.entries, entry], must_fit=True)
             if history.problem:
                 message = f"It is too late for {wish}: what was played would not fit."
@@ -267,7 +267,7 @@ class Match:
         is_new_roll = change.entry.slot and not change.entry.before
         # An undo ends its prompt too, so that a second one from the same prompt takes back nothing more.
         if is_new_roll or change.entry.type == "undo" or position.prompt.step != self._position.prompt.step:
-            entry, *recounts = (e.model_copy(update={"prompt": change.entry.number}) for e in change.entries)
+            entry, *recounts = (replace(e, prompt=change.entry.number) for e in change.entries)
             change = replace(change, entry=entry, recounts=recounts)
         final = (
             before.final if change.state is before.state else _final(game, change.state, len(before.names))

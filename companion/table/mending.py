@@ -66,7 +66,7 @@ def _forgettable_near(history: History, entry: Entry) -> tuple[list[Suggestion],
     """The moves at the first moment from this entry on that has any, and the entry after that moment."""
     start = history.played_before(entry)
     for index in range(start, min(start + _REACH, len(history.played) + 1)):
-        state, found = history.played[index - 1].state, []
+        state, found = history.state_at(index - 1), []
         for suggestion in history.game.forgettable(state):
             with suppress(IllegalMoveError, MalformedError):
                 if not suggestion.asks:

@@ -39,7 +39,7 @@ def rechecks_after(history: History, change: Change, recounted: object) -> dict[
         if (
             each.entry.number > since
             and each.entry.follows != since
-            and (keys := _counted(history, each.entry))
+            and (keys := _counted(history, each.entry, each.old_before))
         ):
             old, new, count = (
                 _by_key(game.counters(s)) for s in (each.old_before, each.new_before, each.old_after)
@@ -67,7 +67,7 @@ def open_rechecks(history: History) -> dict[str, str]:
             entry = history.entries[number]
             is_move = entry.type not in (*REWRITES, "seat") and not (entry.before or entry.follows)
             if is_move and not history.rulings.is_undone(entry):
-                counted = _counted(history, entry)
+                counted = _counted(history, entry, history.state_before(entry))
                 waiting = {key: text for key, text in waiting.items() if key not in counted}
         found |= waiting
     return found
@@ -88,18 +88,18 @@ def as_questions(rechecks: Mapping[str, str], counters: Sequence[Counter]) -> li
 
 
 def _compared(history: History, change: Change) -> Iterator[_Both]:
-    start = history.played[change.kept - 1]
-    old = {b.entry.number: (a.state, b.state) for a, b in pairwise([start, *history.played[change.kept :]])}
-    for earlier, later in pairwise([start, *change.tail]):
-        if later.entry.number in old:
-            yield _Both(later.entry, *old[later.entry.number], earlier.state, later.state)
+    states = list(history.states_from(change.kept - 1))
+    numbers = (each.entry.number for each in history.played[change.kept :])
+    old = dict(zip(numbers, pairwise(states), strict=True))
+    new = pairwise([states[0], *(each.state for each in change.tail)])
+    for each, (before, after) in zip(change.tail, new, strict=True):
+        if each.entry.number in old:
+            yield _Both(each.entry, *old[each.entry.number], before, after)
 
 
-def _counted(history: History, entry: Entry) -> set[str]:
+def _counted(history: History, entry: Entry, state: object) -> set[str]:
     action = history.meaning(entry)
-    return (
-        set() if isinstance(action, Note) else set(history.game.counts(history.state_before(entry), action))
-    )
+    return set() if isinstance(action, Note) else set(history.game.counts(state, action))
 
 
 def _by_key(counters: Sequence[Counter]) -> dict[str, Counter]:

@@ -55,15 +55,15 @@ def propose_rewrite(history: History, entry: Entry, action: Rewrite) -> Change:
     if isinstance(action, Insert):
         entry = _inserted(history, entry, parse_action(game, action.action), target)
     else:
-        entry = entry.model_copy(update={"target": target.number})
+        entry = replace(entry, target=target.number)
 
     change = history.rewrite(entry)
     sentences = [*_account(history, change), *game.things_to_move(history.state, change.state)]
     # With the counts themselves dropped or changed, nothing is known of what lies on the table.
     is_traceable = not change.entry.dropped and history.origin(entry).type != "adjust"
     whole = _recounted(history, change, game.recounts(history.state, change.state) if is_traceable else ())
-    told = {"lines": to_lines(sentences), "rechecks": rechecks_after(history, change, whole.state)}
-    return replace(whole, entry=change.entry.model_copy(update=told))
+    rechecks = rechecks_after(history, change, whole.state)
+    return replace(whole, entry=replace(change.entry, lines=to_lines(sentences), rechecks=rechecks))
 
 
 def in_vain(history: History, change: Change) -> list[Sentence]:
@@ -95,7 +95,7 @@ def _inserted(history: History, entry: Entry, action: Action, target: Entry) -> 
     if isinstance(action, Rewrite):
         raise MalformedError(f"Only a move or a note can be added, and no {action.type}.")
     state = history.state_before(target)
-    placed = entry.model_copy(update={"before": target.number, "step": history.game.prompt(state).step})
+    placed = replace(entry, before=target.number, step=history.game.prompt(state).step)
     return history.first_play(placed, action, state).entry
 
 

@@ -2,7 +2,7 @@ from contextlib import suppress
 
 import pytest
 
-from companion.table import RefusedError
+from companion.table import RefusedError, history
 from tests.support.chance import seeds
 from tests.support.monsters import GAME, play_season, random_action, to_the_roll
 from tests.support.playing import Sitting
@@ -151,3 +151,18 @@ def test_the_replay_equals_the_live_game_whatever_was_undone(table, restart, cha
     live = game.view(), game.log()
     restart(game)
     assert (game.view(), game.log()) == live
+
+
+def test_an_entry_whose_state_is_forgotten_is_undone_and_the_dice_are_tallied_rightly(table, monkeypatch):
+    monkeypatch.setattr(history, "_RECENT_STATES", 2)
+    game = Sitting(table, "score-pad", 1, tray=True)
+    for points in range(1, 21):
+        game.do("round", points=[points])
+        game.do("roll", faces=["6"])
+    game.do("correct", entry=11, action={"type": "roll", "faces": ["1"]}, confirm=True)
+    assert game.do("undo", entry=10, confirm=True).table.seats[0].total == 210 - 5
+    for _ in range(1 + 8):  # the correction, and the last four rounds with their throws
+        view = game.do("undo")
+    assert view.table.seats[0].total == 210 - 5 - (17 + 18 + 19 + 20)
+    assert table.archive.game(game.id).digest.dice["pips"].faces == {"6": 16}
+    assert table.archive.chart_points(game.id)[8].values == (1 + 2 + 3 + 4,)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..connection import explained
 from ..layout import DAMAGE_KEYS, HIDDEN_PLAYERS_KEY, RESTORING_KEY
-from ..records import Digest, Entry
+from ..records import ENTRY_JSON, Digest
 from ..roster import same_name_key
 
 _TORN = (sqlite3.Error, ValueError, TypeError)
@@ -59,7 +59,7 @@ def _copy_game(source: sqlite3.Connection, db: sqlite3.Connection, game: Any) ->
         entries = source.execute("SELECT * FROM entries WHERE game = ? ORDER BY number", [game_id]).fetchall()
         if len(entries) <= held or None in game[:-1]:
             return False
-        if [Entry.model_validate_json(body).number for *_, body in entries] != [*range(1, len(entries) + 1)]:
+        if [ENTRY_JSON.validate_json(body).number for *_, body in entries] != [*range(1, len(entries) + 1)]:
             return False
         Digest.model_validate_json(digest)
         json.loads(final or "{}")
