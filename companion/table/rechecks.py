@@ -45,7 +45,7 @@ def rechecks_after(history: History, change: Change, recounted: object) -> dict[
                 _by_key(game.counters(s)) for s in (each.old_before, each.new_before, each.old_after)
             )
             for key in keys & old.keys() & new.keys() & count.keys():
-                if new[key].value not in (old[key].value, count[key].value):
+                if new[key].value != old[key].value:
                     said[key] = count[key]
     now = _by_key(game.counters(recounted))
     said |= {c.key: c for c in game.counters(change.state) if now.get(c.key, c).value != c.value}

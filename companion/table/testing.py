@@ -73,7 +73,7 @@ class RealTable:
         phone.enter(type_, **fields)
 
     def catch_up(self, phone: "Phone") -> None:
-        """At a pause after the correction, enter whatever the game's own screen now asks for."""
+        """After the correction, enter whatever the game's own screen now asks for."""
 
     def answer(self, phone: "Phone", question: Question) -> None:
         """Answer truly. This does so for a question that a counter answers."""
@@ -145,7 +145,9 @@ class Phone:
             self._insist(move)
         elif not (self._tried(move) or (self._chance.random() < 0.7 and self._tried(move, override=True))):
             self.notice_unless(False)
-            self._tried(move, override=True)  # unless only the wrong screen asked for it
+            if not self._tried(move, override=True):
+                self._real.catch_up(self)
+                self._tried(move, override=True)  # unless only the wrong screen asked for it
         self.notice_unless(slip is None or self.moves < slip.at + slip.noticed)
 
     def reply(self, answer: Suggestion, **fields: object) -> None:

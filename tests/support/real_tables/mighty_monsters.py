@@ -87,9 +87,9 @@ class MightyTable(RealTable):
         }
 
     def answer(self, phone, question):
-        first = question.answers[0]
         if question.counter:
             return super().answer(phone, question)
+        first = question.answers[0]
         if first.action.type == "gold":
             return phone.reply(first, gold=known_gold(phone.true_state, question.seat))
         real, action = self.rounds[int(first.at.removeprefix("play/")) - 1], first.action

@@ -9,9 +9,18 @@ RIDES = ["roller-coaster", "ferris-wheel", "water-ride", "tea-cup"]
 
 
 class SheetsTable(RealTable):
+    has_ended = False
+
+    def finish(self, phone, **fields):
+        phone.enter("finish", **fields)
+        self.has_ended = True
+
+    def count(self, phone):
+        self.finish(phone)
+
     def catch_up(self, phone):
         """A correction may send a finished game back to its sheets."""
-        if phone.true_state.is_revealed and not phone.state.is_revealed:
+        if self.has_ended and not phone.state.is_revealed:
             self.count(phone)
 
 
@@ -57,7 +66,7 @@ class GrandCarnivalTable(SheetsTable):
                     phone.enter("sheet", seat=seat, **{str(name): sheet[name] for name in names})
         if phone.is_corrected != was_corrected:
             return self.count(phone)
-        return phone.enter("finish", override=True)
+        return self.finish(phone, override=True)
 
 
 class ConnectTable(SheetsTable):
@@ -88,9 +97,6 @@ class ConnectTable(SheetsTable):
                 phone.enter("rides", seat=seat, slot=slot, ride=ride, plain=plain, mascot=mascot)
         self.count(phone)
 
-    def count(self, phone):
-        phone.enter("finish")
-
 
 class PadTable(SheetsTable):
     """Rounds come from a script that gives no numbers, or from keypads that take those on the screen."""
@@ -119,6 +125,3 @@ class PadTable(SheetsTable):
                 )
             phone.pause()
         self.count(phone)
-
-    def count(self, phone):
-        phone.enter("finish")
