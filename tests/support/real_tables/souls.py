@@ -18,13 +18,23 @@ class SoulsTable(RealTable):
             or (type_ == "settle" and fields["debt"] not in [debt.id for debt in shown.debts])
             or (type_ == "forfeit" and not shown.forfeits)
         )
-        if not is_unasked:
-            super().tell(phone, type_, fields, awaited)
+        if is_unasked:
+            return
+        phone.notice_unless(
+            type_ != "roll" or (phone.awaited and phone.awaited.purpose_id == awaited.purpose_id)
+        )
+        if phone.is_corrected and type_ == "roll" and not is_rage:
+            self.roll_for_rage(phone)
+        super().tell(phone, type_, fields, awaited)
+
+    def roll_for_rage(self, phone):
+        if phone.state.interlude and phone.state.interlude.errand == "rage":
+            phone.enter("roll", faces=[self.rage_of(phone.state.turn)])
 
     def catch_up(self, phone):
         true = self.true.state
-        if phone.state.interlude and not true.interlude and phone.state.interlude.errand == "rage":
-            phone.enter("roll", faces=[self.rage_of(phone.state.turn)])
+        if not true.interlude:
+            self.roll_for_rage(phone)
         while debt := self.debt_that_was_paid(phone.state):
             phone.enter("settle", debt=debt.id, pay=self.payment(phone.state, debt))
         while phone.state.forfeits > true.forfeits:
