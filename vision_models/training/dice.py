@@ -11,7 +11,7 @@ from . import face_marks
 from .chance import Chance, blend, brightness
 from .face_marks import SIDE
 
-_PLAIN_SHARE = 0.25
+_PLAIN_SHARE = 0.33
 
 
 @dataclass(frozen=True)
@@ -90,11 +90,17 @@ def _halo(chance: Chance, mark: Floats) -> Floats:
 def _plain_die(chance: Chance, body: Floats, *, pips: bool, dark: bool) -> InventedDie:
     """Matt, flat and square, with printed marks. Only its sides and its shadow tell it from a card."""
     marks = face_marks.pips(chance) if pips else face_marks.symbols(chance)
+    if not pips and chance.odds(0.35):
+        size = chance.uniform(0.45, 0.85)
+        marks = [face_marks.placed(mark, size) for mark in marks]
+    if chance.odds(0.25):
+        # Black card shows the least of its edges.
+        body, dark = chance.colour((0, 0.2), (0.06, 0.22)), True
     ink = _ink_colour(chance, body, dark, chance.odds(0.2))
     cube = Cube.of(
         [body + (ink - body) * mark[..., None] for mark in marks],
         [np.zeros_like(mark) for mark in marks],
-        edge_radius=chance.uniform(0.04, 0.28),
+        edge_radius=chance.scale(0.025, 0.3),
         corner_reach=1.75,
         gloss=chance.uniform(0, 0.12),
     )

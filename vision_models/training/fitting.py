@@ -15,6 +15,7 @@ from .resuming import restore
 
 _MATRIX_RATE = 0.005
 _VECTOR_RATE = 0.0015
+_RESUMED_RATE = 0.25  # of those, for weights that are trained already and must not forget
 _MATRIX_DECAY = 0.03
 _MOMENTUM = 0.9
 _WARM_UP_STEPS = 40
@@ -94,7 +95,7 @@ def fit(
     step, progress = 0, 0.0
     while progress < 1:
         step += 1
-        rate = min(step / _WARM_UP_STEPS, 1, (1 - progress) / _COOLING)
+        rate = (_RESUMED_RATE if start else 1) * min(step / _WARM_UP_STEPS, 1, (1 - progress) / _COOLING)
         network.zero_grad()
         pictures, losses = batch()
         parts = losses(network(pictures.contiguous(memory_format=torch.channels_last)))

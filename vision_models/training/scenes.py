@@ -39,7 +39,7 @@ def _random_lamp(chance: Chance, *, diffuse: bool) -> Lamp:
     tube = np.array((*chance.heading(), chance.uniform(-0.1, 0.7)), np.float32) if chance.odds(0.4) else None
     if diffuse or chance.odds(0.2):
         return Lamp(direction, chance.uniform(0.8, 1), chance.scale(0.1, 0.4), tube, chance.uniform(0.4, 1))
-    return Lamp(direction, chance.uniform(0.3, 0.97), chance.scale(0.02, 0.35), tube, chance.random() ** 2)
+    return Lamp(direction, chance.uniform(0.12, 0.97), chance.scale(0.02, 0.35), tube, chance.random() ** 2)
 
 
 def _add_glints(chance: Chance, canvas: Floats, placed: Placed) -> None:
@@ -66,6 +66,10 @@ def draw_dice(chance: Chance, canvas: Floats, dice: Sequence[Placed], floor_lean
         bool(dice) and abs(brightness(canvas[::8, ::8].mean((0, 1))) - brightness(dice[0].die.body)) < 0.12
     )
     lamp, up = _random_lamp(chance, diffuse=hidden and chance.odds(0.5)), pose(0, 0, floor_lean)[:, 2]
+    if chance.odds(0.6):
+        lamp = replace(
+            lamp, direction=pose(0, 0, floor_lean * 0.7) @ lamp.direction
+        )  # it hangs above the table
     posed = []
     for placed in sorted(dice, key=lambda placed: -float(placed.at @ up[:2])):
         centre = placed.at - pose(0, 0, placed.lean)[:2, 2] * placed.edge / 2
@@ -133,9 +137,23 @@ def _cut_off(chance: Chance, canvas: Floats, at: Floats, edge: float) -> None:
     canvas[:] = cv2.warpAffine(kept, back, (size, size), borderMode=cv2.BORDER_REPLICATE)
 
 
+def _add_near_wall(chance: Chance, canvas: Floats, placed: Placed) -> None:
+    """The wall of a tray between a slanted camera and a die, which hides more or less of the die's sides."""
+    down = -placed.lean / np.linalg.norm(placed.lean) + chance.heading(0.12)
+    axes = pose(0, placed.angle, placed.lean)[:2, :2] * placed.edge
+    start = np.abs(down @ axes).sum() / 2 + placed.edge * chance.uniform(-0.08, 0.5)
+    steps = np.arange(len(canvas), dtype=np.float32)
+    beyond = (steps - placed.at[0]) * down[0] + (steps[:, None] - placed.at[1]) * down[1] - start
+    paint = chance.colour() * (1 + 0.06 * chance.noise(len(canvas), None, 1, 15))[..., None]
+    blend(canvas, paint, np.clip(beyond, 0, 1).astype(np.float32))
+    blend(
+        canvas, paint * chance.uniform(0.4, 1), np.clip(beyond - placed.edge * 0.6, 0, 1).astype(np.float32)
+    )
+
+
 def _view(chance: Chance) -> float:
     """The angle in radians between a flat die's top face and the camera."""
-    return math.radians(chance.uniform(25, 52) if chance.odds(0.2) else abs(chance.gauss(0, 16)) % 40)
+    return math.radians(chance.uniform(25, 60) if chance.odds(0.33) else abs(chance.gauss(0, 16)) % 40)
 
 
 def _proportion(chance: Chance) -> float:
@@ -188,6 +206,9 @@ def die_patch(
     elif chance.odds(0.14):
         clutter.add_thing(chance, canvas, middle + chance.heading(PATCH_EDGE * 1.1), PATCH_EDGE)
     lean = chance.heading(_view(chance))
+    if chance.odds(0.15):
+        # Square on to a slanted camera, a top and a side look much like a domino.
+        lean = np.array((chance.gauss(0, 0.08), -np.linalg.norm(lean)), np.float32)
     dice = [Placed(die, side, middle, PATCH_EDGE, 0, lean)]
     for _ in range(chance.choice((0, 0, 0, 0, 0, 1, 1, 2, 3))):
         snug = chance.odds(0.5)
@@ -200,6 +221,8 @@ def die_patch(
             dice.append(Placed(other, chance.randrange(6), at, PATCH_EDGE, angle, lean))
     cocked = np.linalg.norm(lean) > 0.4 and chance.odds(0.4)
     draw_dice(chance, canvas, dice, lean * (not cocked))
+    if np.linalg.norm(lean) > 0.3 and not cocked and chance.odds(0.12):
+        _add_near_wall(chance, canvas, dice[0])
     if chance.odds(0.12):
         _cut_off(chance, canvas, middle, PATCH_EDGE)
     return photograph(chance, canvas, 2.5 if chance.odds(0.2) else 2.0), lean
@@ -328,6 +351,7 @@ def _scattered(
     for _ in range(chance.randint(edge > 20, min(MOST_DICE, int(260 / edge)))):
         at = np.array((chance.uniform(4, SCENE - 4), chance.uniform(4, SCENE - 4)), np.float32)
         angle, size, room = chance.uniform(0, math.tau), edge * chance.uniform(0.88, 1.12), 1.2
+        angle = chance.gauss(0, 0.12) if view > 0.58 and chance.odds(0.25) else angle
         if dice and chance.odds(0.2):
             at = dice[-1].at + chance.heading(edge * chance.uniform(1.2, 1.45))
         elif dice and chance.odds(0.2):
@@ -342,6 +366,9 @@ def _scattered(
     if dice and chance.odds(_CUP_SHARE):
         _add_cup(chance, canvas, dice[0].die, dice[0].at, edge)
     draw_dice(chance, canvas, dice, lean)
+    if dice and view > 0.58 and chance.odds(0.3):
+        nearest = max(dice, key=lambda placed: float(placed.at[1]))
+        _add_near_wall(chance, canvas, replace(nearest, lean=lean))
     if len(dice) == 1 and chance.odds(0.3):
         _cut_off(chance, canvas, dice[0].at, edge)
     labels = np.zeros((MOST_DICE, 4), np.float32)
