@@ -16,6 +16,9 @@ from .reading.gallery import misfiled
 from .reading.reader import Reader
 from .reading.seen import MOST_DICE, PIPS, SeenDie, Throw
 from .reading.shelf import DiceShelf
+from .tracking.debug_video import DebugVideo
+from .tracking.judge import Judge
+from .tracking.recording import Recorder, RecordingError, recorded
 from .tracking.tracker import Tracker
 
 __all__ = [
@@ -23,13 +26,17 @@ __all__ = [
     "PIPS",
     "PRINTED_DICE",
     "Advice",
+    "DebugVideo",
     "DemoTray",
     "DiceError",
     "DiceSet",
     "DiceShelf",
     "Example",
+    "Judge",
     "PictureError",
     "Reader",
+    "Recorder",
+    "RecordingError",
     "SeenDie",
     "Throw",
     "Tracker",
@@ -41,6 +48,7 @@ __all__ = [
     "misfiled",
     "printed_dice",
     "printout",
+    "recorded",
 ]
 
 PRINTED_DICE: tuple[str, ...]

@@ -1,12 +1,16 @@
+import gzip
 import json
+import re
 from fractions import Fraction
 
 import av
 import cv2
 import numpy as np
+import pytest
 from click.testing import CliRunner
 
 from companion.cli import main
+from tests.vision_models.stage import RECORDINGS
 from vision_models import DemoTray
 
 
@@ -68,3 +72,50 @@ def test_the_throws_after_a_damaged_stretch_are_read_and_the_damage_is_named(tmp
     faces, result = watched(tmp_path / "damaged.avi", jpegs)
     assert (faces, result.exit_code) == ([["2", "5"], ["4", "6"]], 1)
     assert "is damaged or cut short, first at about 1.9 s" in result.stderr
+
+
+def watch(folder, *words):
+    return CliRunner().invoke(main, ["watch", *map(str, words)], env={"COMPANION_DATA": str(folder)})
+
+
+def test_a_throw_that_has_only_just_stopped_when_the_file_ends_is_reported(tmp_path):
+    jpegs = filmed(DemoTray(seed=3), "25")
+    first_at_rest = jpegs.index(jpegs[-1])
+    assert watched(tmp_path / "short.avi", jpegs[: first_at_rest + 2])[0] == [["2", "5"]]
+
+
+def test_dice_that_still_roll_when_the_file_ends_are_not_reported_as_sure(tmp_path):
+    jpegs = filmed(DemoTray(seed=3), "25")
+    assert not any(watched(tmp_path / "cut.avi", jpegs[: jpegs.index(jpegs[-1]) - 3])[0])
+
+
+def test_saved_observations_replay_to_the_same_throws_and_the_video_is_as_long_as_the_film(tmp_path):
+    tray = DemoTray(seed=3)
+    watched(tmp_path / "film.avi", filmed(tray, "25") + filmed(tray, "4"))
+    live = watch(tmp_path, "--save", tmp_path / "report", tmp_path / "film.avi")
+    assert [sorted(re.findall(r"\b\d\b(?![. ]s|\.)", line)) for line in live.stdout.splitlines()] == [
+        ["2", "5"],
+        ["4"],
+    ]
+    assert watch(tmp_path, tmp_path / "report/observations.jsonl.gz").stdout == live.stdout
+    with av.open(str(tmp_path / "report/seen.mp4")) as video:
+        assert video.duration / av.time_base == pytest.approx(4 + 2, abs=0.2)  # the last picture is held
+
+
+def test_dice_from_a_cup_are_unsure_without_the_flag_and_sure_with_it(tmp_path):
+    recording = next(RECORDINGS.glob("*-cup/1.jsonl.gz"))
+    for flags, is_sure in (([], False), (["--cup"], True)):
+        throws = list(map(json.loads, watch(tmp_path, "--json", *flags, recording).stdout.splitlines()))
+        assert {(throw["appeared"], die["sure"]) for throw in throws for die in throw["dice"]} == {
+            (True, is_sure)
+        }
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"notes", "damaged"), (gzip.compress(b'{"observations": 2}\n'), "format that this release knows")],
+)
+def test_a_file_that_holds_no_observations_is_refused_with_the_cause(tmp_path, content, cause):
+    (tmp_path / "saved.gz").write_bytes(content)
+    result = watch(tmp_path, tmp_path / "saved.gz")
+    assert (result.exit_code, cause in result.stderr) == (1, True)

@@ -15,6 +15,7 @@ from vision_models.drawing.cube import Cube, draw_cube, draw_shadow, pose, turn
 from vision_models.drawing.demo_art import EDGE, LAMP, UP, cube_showing, empty_tray, perspective
 
 FPS = 10  # as on a Pi 4
+RECORDINGS = Path(__file__).parent / "recordings"
 SKIN = np.array((0.48, 0.6, 0.82), np.float32)
 
 
@@ -134,7 +135,7 @@ class Film:
 
     @property
     def reported(self):
-        return [faces(throw.dice) for throw in self.throws]
+        return [faces(throw.dice) + " at rest" * throw.appeared for throw in self.throws]
 
     def shoot(self, canvas, count=1):
         canvas = np.roll(canvas, self.camera, (1, 0))

@@ -1,3 +1,5 @@
+import math
+
 import cv2
 import numpy as np
 import pytest
@@ -33,3 +35,10 @@ def test_each_fault_gets_its_own_advice_and_no_other(code):
 def test_a_good_picture_needs_no_advice(dice):
     frame = photo(*dice)
     assert advise(frame, full_reader().find(frame)) == []
+
+
+@pytest.mark.parametrize(("degrees", "is_too_steep"), [(45, False), (62, True)])
+def test_a_camera_that_leans_by_more_than_45_degrees_is_too_steep(degrees, is_too_steep):
+    slant = (0, -math.radians(degrees))
+    frame = photo(*(die("3", x, 240, angle=x / 300, tilt=slant) for x in (200, 320, 440)))
+    assert ("too-steep" in [each.code for each in advise(frame, full_reader().read(frame))]) == is_too_steep

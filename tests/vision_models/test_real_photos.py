@@ -7,9 +7,9 @@ import pytest
 
 from firmware_bridge import open_camera
 from scripts.poker_variants import make_variants
-from scripts.score_films import taught_from
+from scripts.score_films import reader_taught
 from tests.vision_models.stage import faces, full_reader, photo_set, pip_reader
-from vision_models import Reader, Tracker, load_picture
+from vision_models import Tracker, load_picture
 
 
 def table(file):
@@ -19,7 +19,7 @@ def table(file):
 
 def reader_of(folder):
     lessons = folder / "teach"
-    return Reader([taught_from(lessons)], pips=False) if lessons.exists() else pip_reader()
+    return reader_taught([lessons]) if lessons.exists() else pip_reader()
 
 
 def tally(folder):

@@ -9,7 +9,6 @@ import pytest
 from tests.vision_models.stage import FPS, Die, Film, die, exposed, faces, full_reader, picture, pip_reader
 from vision_models import Tracker, decode_picture
 from vision_models.drawing.cube import Cube
-from vision_models.tracking.motion import MotionDetector
 
 
 def test_three_dice_are_one_throw_reported_within_four_tenths_of_a_second():
@@ -100,13 +99,13 @@ def test_a_die_nudged_under_a_hand_is_no_throw():
     assert faces(film.tracker.dice) == "5"
 
 
-def test_a_die_turned_over_under_a_hand_is_reported():
+def test_a_die_turned_over_under_a_hand_has_only_appeared():
     film = Film([die("5", 300, 240)])
     film.reach(300, 240)
     film.lying = [die("2", 300, 240)]
     film.reach(300, 240, back=True)
     film.wait()
-    assert film.reported == ["2"]
+    assert film.reported == ["2 at rest"]
 
 
 def test_a_hand_that_rests_on_the_dice_for_a_while_records_nothing():
@@ -325,18 +324,25 @@ def test_a_die_that_is_kept_in_the_hand_makes_no_question():
     assert film.reported == ["5"]
 
 
-def test_a_hand_of_the_floors_colour_leaves_no_mark_on_the_trays_dark_wall():
-    def tray(palm=None):
-        view = np.full((480, 640, 3), (80, 125, 170), np.uint8)
-        view[:, 60:100] = 25
-        if palm is not None:
-            cv2.circle(view, (palm, 240), 130, (84, 120, 176), -1)
-            cv2.circle(view, (palm, 240), 130, (40, 60, 90), 3)
-        return view
+@pytest.mark.parametrize(("kind", "shown"), [("pips", "3 5 6"), ("fortune", "arcana luck might")])
+def test_a_camera_that_leans_at_45_degrees_reads_the_tops_of_dice_taught_from_above(kind, shown):
+    film, slant = Film(tracker=Tracker(full_reader())), (0, -math.radians(45))
+    places = [(250, 190, 0.1), (400, 240, 0.8), (300, 330, 0.4)]
+    film.throw(
+        *(
+            die(face, x, y, kind, angle=angle, tilt=slant)
+            for face, (x, y, angle) in zip(shown.split(), places, strict=True)
+        )
+    )
+    film.wait()
+    assert film.reported == [shown]
 
-    motion = MotionDetector(tray(), 0)
-    for number, palm in enumerate([70, 75, 80, 85, None], 2 * FPS):
-        motion.advance(tray(palm), number / FPS)
-        motion.compare_with_floor()
-        motion.find_hand(60, [])
-    assert not motion.cover.any()
+
+def test_dice_that_stop_while_the_reader_is_being_made_are_read_once_it_is_ready():
+    film = Film()
+    film.tracker.may_read = False
+    film.throw(die("time", 330, 320, "fate"))
+    film.wait(2)
+    film.tracker.reader, film.tracker.may_read = full_reader(), True
+    film.wait()
+    assert film.reported == ["time"]

@@ -1,5 +1,6 @@
 """Says in plain words how to give the reader a better picture."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from ..pictures.files import resized
 from .seen import MOST_DICE, SeenDie
 
 _SMALLEST_BOX = 34  # pixels; the identifier looks at a die 34 pixels across, so smaller ones lose detail
+_STEEPEST = math.radians(54)  # a camera that leans at 45° sees the far side of a tray nearly so
 _DIMMEST = 70  # levels out of 255 that the brightest part of a lit tray or die reaches
 _BURNT = 250  # levels at which a camera has run out of range
 _BURNT_SHARE_OF_FACE = 0.3
@@ -24,15 +26,16 @@ _TEXTS = {
     "too-dark": "It is too dark. Switch on a lamp, or move the tray towards the light.",
     "glare": "There is glare. Move the lamp to one side, or tilt the camera a little.",
     "too-far": "The dice look too small. Move the camera closer to the tray.",
+    "too-steep": "The camera sees the dice too much from the side. Raise it, and point it further down.",
     "blurred": "The picture is blurred. Focus the camera, wipe its lens, or move it a little further away.",
     "low-contrast": "A die does not show against this tray. Line the tray with a lighter or darker cloth.",
-    "no-dice": "No dice are in sight. Put some in the tray, and point the camera straight down at them.",
+    "no-dice": "No dice are in sight. Put some in the tray, and point the camera down at them.",
 }
 
 
 @dataclass(frozen=True)
 class Advice:
-    code: str  # too-many, too-dark, glare, too-far, blurred, low-contrast or no-dice
+    code: str  # too-many, too-dark, glare, too-far, too-steep, blurred, low-contrast or no-dice
     text: str
 
 
@@ -90,6 +93,7 @@ def advise(frame: Pixels, dice: Sequence[SeenDie]) -> list[Advice]:
         "too-dark": dark,
         "glare": shiny or _burnt(floor) > _BURNT_SHARE_OF_TRAY,
         "too-far": far,
+        "too-steep": bool(dice) and np.median([die.lean for die in dice]) > _STEEPEST,
         "blurred": bool(dice) and not far and max(map(_sharpness, close_ups)) < _LEAST_SHARPNESS,
         "low-contrast": not dark and any(_contrast(close_up) < _LEAST_CONTRAST for close_up in close_ups),
         "no-dice": not dice,

@@ -14,13 +14,14 @@ from .dice_set import DiceSet
 from .finder import Spot
 from .gallery import Gallery, Match
 from .identifier import Detection, all_round, bold_marks_only, identify
-from .lean import is_cocked, may_be_cocked
 from .seen import MOST_DICE, PIPS, SeenDie
+from .slant import STEEP, guessed_slant, is_cocked, may_be_cocked, off_slant, slant_of, top_beside
 
 # The identifier's chance that a spot is a die at all.
 _POSSIBLE_DIE = 0.1
 _ROLLED_DIE = 0.65
 _LIKELY_DIE = 0.5
+_STILL_DIE = 0.53  # a little more in a still picture, where no movement vouches for it
 _CERTAIN_DIE = 0.9
 _PLAINLY_A_DIE = 0.96
 _BEYOND_DOUBT = 0.995
@@ -68,7 +69,14 @@ def _needed_after_rolling(detection: Detection, company: Sequence[Detection]) ->
 
 def seen_die(detection: Detection, die: str, face: str, sure: bool, confidence: float) -> SeenDie:
     return SeenDie(
-        die, face, sure, round(confidence, 4), detection.spot.box, detection.dark, detection.cutout
+        die,
+        face,
+        sure,
+        round(confidence, 4),
+        detection.spot.box,
+        detection.dark,
+        abs(detection.lean),
+        detection.cutout,
     )
 
 
@@ -98,7 +106,26 @@ class Detector:
         )
         return self._distinct(detection for detection in closer if self.weight(detection) > _LIKELY_DIE)
 
+    def top_of(self, picture: Pixels, die: Detection, witnesses: Sequence[Detection]) -> Detection:
+        """The same die by its top face, if the slant that `witnesses` show says that a side was found."""
+        slant = slant_of(witnesses) if witnesses else guessed_slant(die)
+        if abs(slant) < STEEP or (die.lean * slant.conjugate()).real > abs(slant) ** 2 / 2:
+            return die
+        top = top_beside(die, slant)
+        tops = [
+            found
+            for angle in (top.angle, top.angle + math.pi / 4)
+            for found in self.dice_at(picture, [replace(top, angle=angle)])
+            if found.spot.is_as_large_as(die.spot) or witnesses
+        ]
+        return min([die, *tops], key=lambda each: off_slant(each.lean, slant))
+
     def survey(self, picture: Pixels, die_size: float | None) -> list[Detection]:
+        """The top face of every die in a picture, the likeliest first."""
+        dice = [die for die in self._search(picture, die_size) if self.weight(die) > _STILL_DIE]
+        return self._distinct(self.top_of(picture, die, dice if len(dice) > 2 else ()) for die in dice)
+
+    def _search(self, picture: Pixels, die_size: float | None) -> list[Detection]:
         if picture.ndim != 3 or picture.shape[2] != 3 or picture.dtype != "uint8" or not picture.size:
             raise ValueError(
                 f"A picture is rows × columns × 3 of uint8, not {picture.shape} of {picture.dtype}."
@@ -119,6 +146,23 @@ class Detector:
         elif not certain:
             detections = self._distinct(detections + self._second_thoughts(picture, spots))
         return self._alike_in_size(detections)
+
+    def die_at(self, picture: Pixels, point: complex) -> Detection | None:
+        """The die at a point that its owner has shown, of any size, even if the finder has not seen it."""
+        # The finder sees a larger die by itself, and any other square so large is the tray.
+        largest = min(picture.shape[:2]) / 4
+        guesses = [
+            Spot(point.real, point.imag, edge, angle, 1)
+            for edge in np.geomspace(max(largest / 8, _SMALLEST_SURE), largest, 7).tolist()
+            for angle in (0, math.pi / 6, math.pi / 3)
+        ]
+        found = [
+            die for guess in guesses for die in self.dice_at(picture, [guess]) if die.spot.edge < largest
+        ]
+        found += self.survey(picture, None)
+        near = [die for die in found if abs(die.spot.point - point) < die.spot.edge]
+        best = max(near, key=lambda die: die.die_chance, default=None)
+        return best and self.top_of(picture, best, ())
 
     def _more_dice(self, picture: Pixels, edge: float, found: list[Detection]) -> list[Detection]:
         """Search at one size. What the finder barely sees counts if it is plainly a die like the others."""
@@ -151,9 +195,19 @@ class Detector:
         ]
 
     def decide(
-        self, detection: Detection, company: Sequence[Detection], picture: Pixels, *, has_come: bool = False
+        self,
+        detection: Detection,
+        company: Sequence[Detection],
+        picture: Pixels,
+        *,
+        has_come: bool = False,
+        earlier: Iterable[Detection] = (),
     ) -> SeenDie:
-        """`has_come` says that it rolled to its place, as no card, domino or tray corner does."""
+        """Say which face a die shows, and whether that is sure.
+
+        `has_come` says that it came to its place in a video, as no pattern in a cloth does.
+        `earlier` are dice that the same camera has seen before, which tell how a flat die leans.
+        """
         die, face, confidence = PIPS, str(detection.pips[0]), detection.pips[1]
         if self._pips and confidence < _SURE_PIPS and detection.chance_of_pips(1) > _POSSIBLE_PIPS:
             # Only a one has so little ink that the six behind it can outweigh it.
@@ -166,7 +220,10 @@ class Detector:
         certain = certain or (has_come and detection.die_chance >= _needed_after_rolling(detection, company))
         match = self._match(detection)
         if match and (match.margin >= 0 or not self._pips or not detection.like_pips or match.like_pips):
-            could_be_pips = sure and not match.like_pips
+            # Pips that were taught under another name could as well be an ordinary die's.
+            could_be_pips = sure and (
+                not match.like_pips or (match.pips > 0 and match.face != str(match.pips))
+            )
             die, face, sure = match.die, match.face, match.margin >= 0 and not could_be_pips
             confidence = 1 / (1 + (1 / _SURE_PIPS - 1) * math.exp(-match.margin / _MARGIN_SCALE))
             certain = certain or (detection.die_chance >= _LIKELY_DIE and not match.blank)
@@ -174,7 +231,10 @@ class Detector:
         plain = certain and detection.spot.edge >= _SMALLEST_SURE and _is_whole(detection.spot, picture)
         plain = plain and detection.spot.score > 0 and len(others) < MOST_DICE
         plain = plain and not detection.is_obstructed([detection, *others])
-        if not sure or not plain or is_cocked(detection, others, picture.shape[1], picture.shape[0]):
+        witnesses = [other for other in {*others, *earlier} if other is not detection]
+        if has_come and not witnesses and guessed_slant(detection) == detection.lean:
+            witnesses = [detection]  # far more cameras lean than dice do
+        if not sure or not plain or is_cocked(detection, witnesses, picture.shape[1], picture.shape[0]):
             sure, confidence = False, confidence if confidence < _SURE_PIPS else confidence / 2
         return seen_die(detection, die, face, sure, confidence)
 

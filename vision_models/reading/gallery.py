@@ -6,6 +6,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -31,6 +32,7 @@ _SLACK = 0.09
 _LOWEST_BAR, _HIGHEST_BAR = 0.78, 0.89
 # A small die lacks the detail of its examples, so it is less like all of them. It still needs its lead.
 _SMALL_EDGES, _SMALL_SLACK = (20, 40), 0.08  # pixels, between which this falls to nothing
+_STEEP_LEANS, _STEEP_SLACK = (0.35, 0.7), 0.06  # radians; likewise for a face or its example seen at a slant
 _UNTRIED_BAR = 0.83  # for a die with one example of each face
 _ONE_FACE = 0.75  # two dice in one picture that are less alike show different faces
 _EXAMPLES_REMEMBERED = 512
@@ -42,6 +44,7 @@ class Match:
     face: str
     margin: float  # by which it passes the strictest test; sure from zero upwards
     like_pips: bool  # the examples of this face could be taken for a pip die's
+    pips: int  # the number of pips that those examples plainly show, or 0
     blank: bool  # what was seen has no print, so the match is no evidence that it is a die
 
 
@@ -52,11 +55,15 @@ class _View:
     turns: Floats  # for each quarter turn, the embeddings of all four, starting from that one
     pattern: Pattern
     like_pips: bool
+    pips: int
+    lean: float
 
     @classmethod
     def of(cls, detection: Detection) -> Self:
         turns = np.array([np.roll(detection.embeddings, turn, 0).ravel() / 2 for turn in range(4)])
-        return cls(turns, Pattern.of(detection), detection.like_pips)
+        return cls(
+            turns, Pattern.of(detection), detection.like_pips, detection.evident_pips, abs(detection.lean)
+        )
 
     def cosine(self, other: "_View") -> float:
         return float((self.turns @ other.turns[0]).max())
@@ -124,7 +131,17 @@ def _bar(faces: Sequence[list[_View]]) -> float:
     return min(max(statistics.median(likenesses) - _SLACK, _LOWEST_BAR), _HIGHEST_BAR)
 
 
+_FACES: WeakKeyDictionary[DiceSet, list[_Face]] = WeakKeyDictionary()
+
+
 def _faces(dice: DiceSet) -> list[_Face]:
+    """The faces of a set. They are kept as long as it is, so a change to one set costs no other anything."""
+    if (faces := _FACES.get(dice)) is None:
+        faces = _FACES[dice] = _learnt_faces(dice)
+    return faces
+
+
+def _learnt_faces(dice: DiceSet) -> list[_Face]:
     views: dict[str, list[_View]] = {}
     for face, picture in dict.fromkeys((example.face, example.picture) for example in dice.examples):
         try:
@@ -194,9 +211,18 @@ class Gallery:
         likeness, best = max(ranked, key=lambda pair: pair[0])
         lead = likeness - max((other for other, face in ranked if face.label != best.label), default=0)
         allowance = float(np.interp(detection.spot.edge, _SMALL_EDGES, (_SMALL_SLACK, 0)))
+        lean = max(view.lean, min(example.lean for example in best.examples))
+        allowance = max(allowance, float(np.interp(lean, _STEEP_LEANS, (0, _STEEP_SLACK))))
         margin = min(likeness - best.bar + allowance, lead - _LEAST_LEAD)
         like_pips = any(example.like_pips for example in best.examples)
-        return Match(best.die, best.name, margin, like_pips, view.pattern.blank)
+        return Match(
+            best.die,
+            best.name,
+            margin,
+            like_pips,
+            min(example.pips for example in best.examples),
+            view.pattern.blank,
+        )
 
     def confusions(self, die: str) -> list[tuple[str, str]]:
         pairs = itertools.combinations((face for face in self._faces if face.die == die), 2)

@@ -25,6 +25,7 @@ _ONE_BODY = 0.55  # die edges; the middles of two cubes are never closer, even f
 # Marbling and glare make real pips look a little like some other mark, but not like another number.
 _OTHER_FACE_WEIGHT = 0.03
 _PLAIN_PIPS = 0.985  # a chance of one number of pips that further looks would not change
+_EVIDENT_PIPS = 0.9  # a chance
 _SAME_FACE = 0.8  # a cosine
 _OBSTRUCTED, _MAY_BE_OBSTRUCTED = 0.0, -2.5  # log odds
 _OVERLAP = 0.05  # of a face; those of dice that lie side by side share less
@@ -76,6 +77,11 @@ class Detection:
     @cached_property
     def plain_pips(self) -> bool:
         return self.pips[1] * self.die_chance > _PLAIN_PIPS
+
+    @property
+    def evident_pips(self) -> int:
+        """The number of pips if the face is plainly an ordinary die's, whatever is expected, or else 0."""
+        return self.pips[0] if self.kinds[self.pips[0]] > _EVIDENT_PIPS else 0
 
     @property
     def embeddings(self) -> Floats:

@@ -42,6 +42,11 @@ class Reader:
             for detection in self.detector.survey(picture, None)
         ]
 
+    def find_at(self, picture: Pixels, across: float, down: float) -> list[SeenDie]:
+        """The die at a point given in fractions of the picture, if there is one, with no face read."""
+        die = self.detector.die_at(picture, complex(across * picture.shape[1], down * picture.shape[0]))
+        return [seen_die(die, "", "", False, die.die_chance)] if die else []
+
     def examples(self, picture: Pixels, face: str) -> list[Example]:
         """Examples of `face` from the die in the middle of a close-up, or from the dice in a whole tray.
 
@@ -71,6 +76,10 @@ class Reader:
     def shows_pips(self, example: Example) -> bool:
         """Whether a face has pips, however hard to count, and not a logo or another sign."""
         return describe(decode_picture(example.picture)).like_pips
+
+    def evident_pips(self, example: Example) -> int:
+        """The number of pips on a face that is plainly an ordinary die's, or 0."""
+        return describe(decode_picture(example.picture)).evident_pips
 
     def confusions(self, name: str) -> list[tuple[str, str]]:
         """The pairs of faces of one set that are too alike to be told apart for sure."""

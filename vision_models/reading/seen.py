@@ -18,6 +18,7 @@ class SeenDie:
     confidence: float  # 0 to 1
     box: tuple[int, int, int, int]  # x, y, width and height around the top face
     dark: bool = False  # the marks are lighter than the body
+    lean: float = 0  # radians by which the face tips away from the camera
     _cutout: Cutout | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -32,8 +33,9 @@ class Throw:
 
     time: float  # of the frame in which it was reported
     dice: tuple[SeenDie, ...]
-    picture: bytes = field(repr=False)  # a small JPEG
+    picture: bytes = field(default=b"", repr=False)  # a small JPEG
     lying: tuple[SeenDie, ...] = ()  # the other dice in the tray, as they now lie
     knocked: tuple[SeenDie, ...] = ()  # those of `lying` that the throw turned over
     stirred: tuple[SeenDie, ...] = ()  # all that moved, thrown or knocked, each as sure as its face is
     gathered: tuple[SeenDie, ...] = ()  # the thrown dice as they lay before, if it is known which they were
+    appeared: bool = False  # no die was seen to roll, so this is a throw only if the players use a cup

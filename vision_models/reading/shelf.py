@@ -25,6 +25,8 @@ MOST_EXAMPLES = 24
 _FIRST_KEPT = 8
 _LONGEST_SIDE = 512  # pixels of an example; the reader cuts them at under a third of that
 
+_Stamp = tuple[str, int, int, int]
+
 
 class _Header(pydantic.BaseModel):
     version: int
@@ -66,26 +68,36 @@ def _require_small(title: str, picture: bytes) -> None:
         )
 
 
+def _stamp(file: Path) -> _Stamp:
+    status = file.stat()
+    return file.name, status.st_ino, status.st_mtime_ns, status.st_size
+
+
 class DiceShelf:
     """The taught dice in one folder, which need not exist yet."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = Path(folder)
+        self._loaded: dict[Path, tuple[_Stamp, DiceSet]] = {}
 
     def names(self) -> list[str]:
         """The dice on the shelf. A file too damaged to give a name goes by its file name."""
         names = set()
         for file in self._files():
             try:
-                names.add(_Header.model_validate_json(file.read_bytes()).name)
+                names.add((self._unchanged(file) or _Header.model_validate_json(file.read_bytes())).name)
             except (OSError, ValueError):
                 names.add(file.name.removesuffix(_SUFFIX))
         return sorted(names)
 
     def load(self, name: str) -> DiceSet:
+        """The dice of this name. Their file is decoded again only once it has changed."""
         file = self._file(name)
         try:
-            return replace(self.decode(file.read_bytes()), name=name)
+            if (dice := self._unchanged(file)) is None:
+                stamp, dice = _stamp(file), replace(self.decode(file.read_bytes()), name=name)
+                self._loaded[file] = stamp, dice
+            return dice
         except FileNotFoundError:
             known = ", ".join(self.names()) or "none"
             raise DiceError(f"No dice called “{name}” have been taught (taught so far: {known}).") from None
@@ -150,19 +162,21 @@ class DiceShelf:
         """Forget these dice, if they were ever taught."""
         try:
             self._file(name).unlink(missing_ok=True)
+            self._loaded.pop(self._file(name), None)
         except OSError as error:
             raise DiceError(f"The dice “{name}” cannot be deleted: {error.strerror}.") from None
 
-    def stamp(self) -> tuple[tuple[str, int, int, int], ...]:
+    def stamp(self) -> tuple[_Stamp, ...]:
         """A cheap value that changes whenever any file does."""
         stamps = []
         for file in self._files():
-            try:
-                status = file.stat()
-            except OSError:
-                continue
-            stamps.append((file.name, status.st_ino, status.st_mtime_ns, status.st_size))
+            with suppress(OSError):
+                stamps.append(_stamp(file))
         return tuple(stamps)
+
+    def _unchanged(self, file: Path) -> DiceSet | None:
+        stamp, dice = self._loaded.get(file, (None, None))
+        return dice if stamp == _stamp(file) else None
 
     def _files(self) -> list[Path]:
         return sorted(file for file in self._folder.glob(f"*{_SUFFIX}") if not file.name.startswith("."))

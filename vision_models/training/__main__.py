@@ -1,12 +1,13 @@
 """The training command: `python -m vision_models.training --help`."""
 
+import json
 import shutil
 from pathlib import Path
 
 import click
 import cv2
 
-from . import checking, harvest, photo_sets, quantising, shards
+from . import checking, harvest, photo_sets, quantising, shards, story_weights
 
 _WEIGHTS = Path(__file__).parent / "weights"  # at full precision, for training to go on from
 _READERS_WEIGHTS = Path(__file__).parent.parent / "weights"
@@ -92,6 +93,17 @@ def install(work: Path) -> None:
         shutil.copyfile(file, _WEIGHTS / file.name)
         quantising.quantise(file, _READERS_WEIGHTS / file.name)
         click.echo(f"Installed {file.name}")
+
+
+@main.command()
+@click.argument(
+    "films", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option("--rounds", type=click.IntRange(1), default=2, show_default=True)
+def weigh(films: tuple[Path, ...], rounds: int) -> None:
+    """Fit and install the tracker's weights. FILMS are the folders that `score_films --save` wrote."""
+    weights = story_weights.fitted(films, rounds)
+    (_READERS_WEIGHTS / "stories.json").write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
 
 
 @main.command()

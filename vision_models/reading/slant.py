@@ -1,10 +1,12 @@
-"""Tells a cocked die from a flat one that the camera sees at a slant."""
+"""Learns the camera's slant from the dice, and by it tells a flat top from a cocked die or a side."""
 
+import cmath
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from .finder import Spot
 from .identifier import Detection
 
 # A webcam's lens sees a flat die in the corner of the picture this far from square on.
@@ -13,7 +15,9 @@ _CORNER_LEAN = math.radians(33)
 _MOST_LEAN = math.radians(18)
 # Nearer 45° than this, a side shows as well as the top, so only the other dice can say which is the top.
 _MOST_LEAN_ALONE = math.radians(33)
-_MOST_LEAN_EVER = math.radians(48)
+_MOST_LEAN_EVER = math.radians(62)  # the far side of a tray, for a camera that leans at 45°
+STEEP = math.radians(25)  # from this slant on, the side of a die can pass for its top
+_UP = -1j  # a leaning camera stands upright, so it sees the top of a die tip towards the top of the picture
 
 
 def _unexplained(lean: complex, outward: complex) -> float:
@@ -34,11 +38,41 @@ def may_be_cocked(detection: Detection, width: int, height: int) -> bool:
     return _unexplained(detection.lean, _place(detection, width, height)) > _MOST_LEAN / 2
 
 
+def slant_of(dice: Sequence[Detection]) -> complex:
+    """Radians by which flat dice tip away from the camera, as x + iy in the picture."""
+    leans = np.array([die.lean for die in dice] or [0j])
+    return complex(np.median(leans.real), np.median(leans.imag))
+
+
+def guessed_slant(die: Detection) -> complex:
+    """The slant from one face alone: its lean if that is upwards, or else what it is if this is a side."""
+    if die.lean.imag < -0.8 * abs(die.lean):
+        return die.lean
+    return _UP * (math.pi / 2 - abs(die.lean)) if die.lean.imag > STEEP else 0
+
+
+def off_slant(lean: complex, slant: complex) -> float:
+    """How far a lean is from a steep slant. The identifier underrates it if a wall hides the sides."""
+    share = (lean * slant.conjugate()).real / abs(slant) ** 2
+    return abs(lean - slant * min(max(share, 0.5), 1.2))
+
+
+def top_beside(side: Detection, slant: complex) -> Spot:
+    """Where the top of a die is, if what was found is one of its sides."""
+    rise = cmath.rect(math.sin(abs(slant)) * side.spot.edge / 2, cmath.phase(slant))
+    return side.spot.shifted(side.body.point + rise - side.spot.point)
+
+
 def is_cocked(detection: Detection, others: Sequence[Detection], width: int, height: int) -> bool:
     """Whether a die leans by more than its place in the picture and the slant of the `others` explain."""
     lean, place = detection.lean, _place(detection, width, height)
     if abs(lean) > _MOST_LEAN_EVER:
         return True
+    if abs(slant := slant_of([detection, *others])) > STEEP and others:
+        return (
+            _unexplained(off_slant(lean, slant) * cmath.rect(1, cmath.phase(lean - slant)), place / 2)
+            > _MOST_LEAN
+        )
     if not others:
         # A close-up is seldom taken from straight above, and nothing in it says how the table lies.
         close_up = detection.spot.edge > min(width, height) / 4

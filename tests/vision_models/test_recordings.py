@@ -1,0 +1,58 @@
+"""Replays observations of simulated evenings, with no picture. Their engine gave the true faces."""
+
+import csv
+
+import pytest
+
+from companion.service.camera import take_throw
+from companion.table import DiceSwitches
+from scripts.score_films import score_throws
+from tests.support.playing import SCRIPT, Sitting
+from tests.vision_models.stage import RECORDINGS
+from vision_models import Judge, recorded
+
+
+def replayed(film, step=1):
+    return list(filter(None, map(Judge().feed, recorded(RECORDINGS / film / f"{step}.jsonl.gz"))))
+
+
+def thrown(film):
+    with (RECORDINGS / film / "throws.csv").open(newline="") as file:
+        return [row["faces"].split() for row in csv.DictReader(file)]
+
+
+def rolls(game):
+    return [sorted(entry.roll.faces) for entry in game.log() if entry.roll]
+
+
+@pytest.mark.parametrize("step", [1, 3])
+@pytest.mark.parametrize("film", sorted(each.name for each in RECORDINGS.iterdir()))
+def test_every_throw_is_clean_but_for_one_question_at_five_frames_a_second(film, step):
+    verdicts = score_throws(RECORDINGS / film, replayed(film, step)).verdicts
+    assert verdicts["clean"] + verdicts["asked"] == len(thrown(film))
+    assert verdicts["asked"] <= (step == 3)
+
+
+def test_of_a_fidgeting_evening_every_thrown_roll_is_in_the_log_and_no_other(table):
+    game, throws = Sitting(table, "dice-tray", 0), replayed("souls-pips-fidget")
+    assert len(throws) > len(thrown("souls-pips-fidget"))  # some dice were put down
+    for throw in throws:
+        take_throw(table, throw)
+    assert rolls(game) == thrown("souls-pips-fidget")
+
+
+def test_in_souls_no_die_that_was_put_down_is_applied_or_held_for_later(table):
+    game = Sitting(table, "carnival-of-souls", 3)
+    for throw in (each for each in replayed("souls-pips-fidget") if each.appeared):
+        assert take_throw(table, throw).state in ("unsure", "stray", "waiting")
+    assert rolls(game) == []
+
+
+def test_a_throw_from_a_cup_counts_once_the_players_say_that_they_use_one(table):
+    game, (first, *others) = Sitting(table, "carnival-of-monsters", 3), replayed("hunter-cup")
+    assert all(throw.appeared for throw in (first, *others))
+    game.do("reveal", card="aerie")
+    game.do("last-call")
+    assert take_throw(table, first).state == "unsure"
+    table.switch_dice(DiceSwitches(cup=True), SCRIPT)
+    assert rolls(game) == thrown("hunter-cup")[:1]

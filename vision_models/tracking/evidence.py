@@ -1,0 +1,172 @@
+"""Measures what bears on how dice came to lie where they do. The stories weigh these measures."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import TypeAlias
+
+from ..reading.finder import Spot
+from .die import SAME_PLACE, Die
+from .observation import PLAIN_SCORE, RING, TOUCHED, Mark, Observation
+
+Measures: TypeAlias = dict[str, float]
+
+_ROLL_SECONDS = 0.8  # the most that the first die to stop has been rolling for
+_MOMENT_SECONDS = 0.35  # with no die rolling in sight, which parts a throw from what came before it
+
+
+def _ramp(value: float, full: float) -> float:
+    return min(max(value / full, 0), 1)
+
+
+def _heading(frames: Sequence[Observation], start: Spot, end: Spot) -> float:
+    """From -1 to 1, how far towards `end` the thing that moved nearest to `start` was, in the first frame."""
+    moving = [each.spot for frame in frames[:1] for each in frame.sightings if not each.is_final]
+    near = [spot for spot in moving if 0.05 < spot.distance(start) < 2]
+    step = min(near, key=start.distance).point - start.point if near else 0
+    way = end.point - start.point
+    return (step * way.conjugate()).real / (abs(step * way) + 1e-9)
+
+
+@dataclass(frozen=True)
+class Episode:
+    """All that happened between two states of the tray."""
+
+    arrived: Sequence[Die]
+    left: Sequence[Die]
+    lying: Sequence[Die]
+    history: Sequence[Observation]  # of the last few seconds
+    awaited: int | None  # how many dice the table awaits, if it knows
+    counts: Sequence[int]  # how many the last few throws had
+    is_cut_short: bool  # something still rolled, or lay at a hand
+
+    def _between(self, start: float, end: float = math.inf) -> list[Observation]:
+        return [each for each in self.history if start <= each.time < end]
+
+    @cached_property
+    def _stops(self) -> list[float]:
+        """When the dice stopped, but for any that lay there long before the last."""
+        times = sorted(die.since for die in self.arrived)
+        return [time for time in times if time > times[-1] - 2 * _ROLL_SECONDS]
+
+    @cached_property
+    def passing(self) -> dict[float, list[Spot]]:
+        """For the frames before the dice stopped, what was free of any hand and then moved on."""
+        places = [die.spot for die in (*self.arrived, *self.left, *self.lying)]
+        frames = self._between(self._stops[0] - _ROLL_SECONDS, self._stops[-1])
+        return {
+            frame.time: [spot for spot in frame.loose if min(map(spot.distance, places)) > SAME_PLACE]
+            for frame in frames
+        }
+
+    @cached_property
+    def began(self) -> float:
+        """When the first die was seen to roll, or else to lie."""
+        rolling = [time for time, spots in self.passing.items() if spots]
+        began = max(rolling, default=self._stops[-1])
+        for time in sorted({*self._stops, *rolling}, reverse=True):
+            began = min(began, time) if began - time <= _MOMENT_SECONDS else began
+        return began
+
+    def most_rolling(self, seconds: float = math.inf) -> int:
+        """The most dice that were plainly rolling in one frame, in the first `seconds` of the rolling."""
+        frames = [spots for time, spots in self.passing.items() if time < self.began + seconds]
+        return max([0, *(sum(spot.score > PLAIN_SCORE for spot in spots) for spots in frames)])
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether the dice that came are all those that left, just now and with no hand in the picture."""
+        start = self.began - _MOMENT_SECONDS
+        is_swap = len(self.left) == len(self.arrived) and all(die.seen_at >= start for die in self.left)
+        return is_swap and not any(each.marks.has(Mark.HAND) for each in self._between(start))
+
+    def may_have_rolled(self, die: Die) -> bool:
+        """False if it lay before any die rolled, or if it lay at a hand and nothing plainly rolled."""
+        frames = self._between(die.since, die.since + _MOMENT_SECONDS)
+        is_held = all(frame.marks.around(die.spot)[Mark.HAND] > TOUCHED for frame in frames)
+        return die.since >= self.began and not (
+            is_held and len(self.arrived) == 1 and not self.most_rolling()
+        )
+
+    def may_be_knocked(self, die: Die) -> bool:
+        """False if it was missing from a quiet tray before the rolling."""
+        frames = self._between(die.emptied_at, self.began)
+        return die.emptied_at >= self.history[0].time and not any(each.marks.is_idle for each in frames)
+
+    @cached_property
+    def of_rolling(self) -> Measures:
+        """Whether the dice rolled. One die that came in the open is enough, so the least of all counts."""
+        each = [self._of_coming(die) for die in self.arrived if die.since >= self._stops[0]]
+        scores = [spot.score for spots in self.passing.values() for spot in spots]
+        return {
+            "bias": 1,
+            **{name: min(one[name] for one in each) for name in each[0]},
+            "seen passing": _ramp(len(scores), 3),
+            "plainly seen passing": _ramp(sum(score > PLAIN_SCORE for score in scores), 2),
+            "several rolling at once": _ramp(self.most_rolling() - 1, 2),
+        }
+
+    def _of_coming(self, die: Die) -> Measures:
+        """What was at a die's place and around it, just before it lay there and as it first did."""
+        frames = self._between(die.since - 0.45, die.since) or self.history[:1]
+        near = [frame.marks.shares(die.spot, 0, RING[1]) for frame in frames]
+        first = (self._between(die.since) or self.history)[0].marks.around(die.spot)
+        trail = [spot for frame in frames for spot in self.passing.get(frame.time, ())]
+        return {
+            "shadow at first": math.sqrt(first[Mark.LARGE]),
+            "hand before": math.sqrt(near[-1][Mark.HAND]),
+            "shadow before": math.sqrt(near[-1][Mark.LARGE]),
+            "shadow of late": fmean(shares[Mark.LARGE] for shares in near),
+            "covered of late": fmean(frame.marks.on(die.spot)[Mark.COVER] for frame in frames),
+            "no trail": all(spot.distance(die.spot) > 4 for spot in trail),
+        }
+
+    @cached_property
+    def of_new(self) -> Measures:
+        """Whether a die is new to the tray."""
+        return {"bias": 1, "several dice": len(self._stops) > 1}
+
+    def of_count(self, new: Sequence[Die]) -> Measures:
+        """Whether just these dice are new. Fewer than expected may come, as when they are thrown singly."""
+        expected = self.awaited or next(reversed(self.counts), len(new))
+        is_odd = len(new) != expected <= len(self.arrived)
+        habit = _ramp(len(self.counts) - 1, 2) * (len(set(self.counts)) == 1)
+        return {
+            "not as expected": is_odd * (1 if self.awaited else habit),
+            "fewer than first rolled": min(2, max(0, self.most_rolling(_MOMENT_SECONDS) - len(new))),
+            "not the whole tray": not self.lying and len(new) < len(self.arrived) == len(self.left),
+            "only some": any(die not in new and die.since >= self.began for die in self.arrived),
+        }
+
+    def of_pair(self, old: Die, new: Die) -> Measures:
+        """Whether a die that came is one that left, knocked or moved."""
+        distance, is_same = old.spot.distance(new.spot), old.face == new.face
+        nearness, unseen = math.exp(-distance), self.began - old.seen_at
+        away = self._between(math.nextafter(old.seen_at, math.inf), new.since)
+        before = [each for each in away if each.time < self.began][-4:]
+        empty = self._between(old.emptied_at, self.began)[-4:]
+        return {
+            "bias": 1,
+            "distance": math.log(distance + 0.2),
+            "far": max(0, distance - 3) / 3,
+            "same face": is_same,
+            "as it lay": is_same and old.lies_like(new.spot),
+            "same face and near": is_same * nearness,
+            "other face though near": (not old.could_show(new.reading)) * nearness,
+            "twisted though near": is_same * (old.spot.twist(new.spot) / (math.pi / 4) - 0.5) * nearness,
+            "unseen before the rolling": _ramp(unseen, 0.6),
+            "long unseen before the rolling": _ramp(unseen - 0.6, 1.4),
+            "gone before the rolling": bool(empty),
+            "missed in the open": _ramp(sum(not each.marks.on(old.spot)[Mark.HAND] for each in before), 2),
+            "plainly gone": any(each.marks.shares(old.spot, 0, 1.2)[Mark.COVER] < 0.1 for each in empty),
+            "covered as it left": sum(frame.marks.on(old.spot)[Mark.LARGE] for frame in away[:1]),
+            "time away": math.log(min(max(new.since - old.seen_at, 0), 4) + 0.15),
+            "tray left alone": _ramp(new.idle_since - old.idle_at, 0.3),
+            "stopped late": _ramp(new.since - self.began, 1),
+            "stopped late though unseen": _ramp(new.since - self.began, 0.6) * _ramp(unseen, 0.6),
+            "far though unseen": _ramp(distance, 3) * _ramp(unseen, 0.6),
+            "left towards it": _heading(away, old.spot, new.spot),
+            "came from there": _heading(away[::-1], new.spot, old.spot),
+        }

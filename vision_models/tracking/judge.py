@@ -1,0 +1,138 @@
+"""Turns observations into throws. It sees no picture, so a recording replays to the same throws."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..reading.seen import SeenDie, Throw
+from .die import Die, State
+from .evidence import Episode
+from .observation import Observation
+from .stories import Account, Story, Way, Weighed, Weights, fitted_weights, stories
+from .tray import Tray
+
+_SURE = 0.95  # the chance of just these faces, for a throw to be sure
+_BEYOND_DOUBT = 0.995  # the chance of one die, for it to be shown as sure within a question
+_ROLLED = 0.8  # the chance that the dice rolled; with less, they are said to have appeared at rest
+_NO_THROW = 0.9  # the chance that every die was only moved, for nothing to be asked
+
+
+def _readings(dice: Iterable[Die], doubtful: Sequence[Die] = ()) -> tuple[SeenDie, ...]:
+    """From left to right."""
+    ordered = sorted(dice, key=lambda die: die.spot.x)
+    return tuple(replace(die.reading, sure=False) if die in doubtful else die.reading for die in ordered)
+
+
+def _last_taken(taken: Sequence[Die], count: int) -> list[Die]:
+    """The `count` dice that a hand took last. None, if it took others too without leaving in between."""
+    visits = sorted({die.idle_at for die in taken}, reverse=True)
+    for first in visits:
+        if len(dice := [die for die in taken if die.idle_at >= first]) == count:
+            return dice
+    return list(taken) if len(visits) == 1 and len(taken) < count else []
+
+
+def _by_themselves(episode: Episode) -> Story | None:
+    """The story of dice that moved with no hand near: the tray was jolted, or is shaken to throw them all.
+
+    The weights know nothing of this, since in every film that they were fitted to a hand takes the dice.
+    """
+    if not episode.is_untouched:
+        return None
+    olds, news = (sorted(dice, key=lambda die: die.face) for dice in (episode.left, episode.arrived))
+    if [die.face for die in olds] == [die.face for die in news]:
+        return Story(
+            False, tuple(Account(new, Way.MOVED, old, {}) for old, new in zip(olds, news, strict=True)), 0
+        )
+    way = Way.APPEARED if episode.lying or not any(episode.passing.values()) else Way.THROWN
+    return Story(True, tuple(Account(die, way, None, {}) for die in news), 0)
+
+
+def _choose(weighed: Weighed) -> Story:
+    """The likeliest story of the likeliest faces. It has no new die only if that is nearly certain."""
+    chances: dict[tuple[tuple[str, str], ...], float] = {}
+    for story, chance in weighed:
+        chances[story.faces] = chances.get(story.faces, 0) + chance
+    if chances.get((), 0) < _NO_THROW:
+        chances.pop((), None)
+    faces = max(chances, key=chances.__getitem__)
+    return next(story for story, _ in weighed if story.faces == faces)
+
+
+def _doubtful(story: Story, throws: Weighed) -> list[Die]:
+    """The new dice of a story that must be asked about, given all the stories in which there was a throw."""
+    if sum(chance for other, chance in throws if other.faces == story.faces) >= _SURE:
+        return []
+    chances = {die: sum(chance for other, chance in throws if die in other.new) for die in story.new}
+    return [die for die in story.new if chances[die] < _BEYOND_DOUBT] or story.new
+
+
+class Judge:
+    """`awaited` is how many dice the table awaits, if it knows."""
+
+    def __init__(self, weights: Weights | None = None) -> None:
+        self.awaited: int | None = None
+        self.counts: deque[int] = deque(maxlen=3)  # how many dice the last throws had
+        self._weights = fitted_weights() if weights is None else weights
+        self._tray = Tray()
+
+    @property
+    def lying(self) -> tuple[SeenDie, ...]:
+        return _readings(self._tray.lying)
+
+    def feed(self, observation: Observation) -> Throw | None:
+        self._tray.update(observation)
+        episode = self._tray.episode(self.awaited, tuple(self.counts))
+        if episode is None:
+            return None
+        if not episode.arrived:
+            self._tray.settle((), (), is_throw=False)
+            return None
+        story = _by_themselves(episode)
+        return self._decide(episode, [(story, 1)] if story else self.weigh(episode))
+
+    def weigh(self, episode: Episode) -> Weighed:
+        return stories(episode, self._weights)
+
+    def _decide(self, episode: Episode, weighed: Weighed) -> Throw | None:
+        story = _choose(weighed)
+        new = story.new if story.rolled or not all(die.is_object for die in story.new) else []
+        before = {each.die: each.before for each in story.accounts if each.before}
+        taken = [die for die in episode.left if die not in before.values() and die.state is State.CARRIED]
+        # Dice that were taken and are not back after a throw were set aside, unless the hand still gathers.
+        is_over = story.rolled or len(new) >= len(taken)
+        spent = [die for die in taken if any(is_over or die.idle_at < each.idle_at for each in new)]
+        self._tray.settle([*new, *before], [*before.values(), *spent], is_throw=bool(new))
+        if not new:
+            return None
+        has_appeared = sum(chance for other, chance in weighed if other.is_thrown) < _ROLLED
+        # Whether dice that appeared are a throw is for the table to say, so that is no reason for doubt here.
+        throws = [
+            (other, chance) for other, chance in weighed if other.new and (has_appeared or other.is_thrown)
+        ]
+        lost = self._lost(episode, taken, new)
+        is_whole = sum(chance for _, chance in throws) >= _SURE and not (episode.is_cut_short or lost)
+        self.counts.append(len(new) + len(lost))
+        return Throw(
+            time=episode.history[-1].time,
+            dice=_readings(new, new if episode.is_cut_short else _doubtful(story, throws))
+            + _readings(lost, lost),
+            lying=_readings([*episode.lying, *before]),
+            knocked=_readings(die for die, old in before.items() if die.face != old.face),
+            stirred=_readings(episode.arrived if is_whole else ()),
+            gathered=_readings(_last_taken(taken, self.counts[-1])),
+            appeared=has_appeared,
+        )
+
+    @staticmethod
+    def _lost(episode: Episode, taken: Sequence[Die], new: Sequence[Die]) -> list[Die]:
+        """The dice that were taken and thrown, and are nowhere to be seen.
+
+        People also keep dice in the hand or set them aside. So a die is lost only if more dice were seen to
+        roll than have stopped, or if the last two throws had just as many dice as were taken.
+        """
+        taken = [die for die in taken if any(map(die.looks_like, new))]
+        rolled = episode.most_rolling() - (len(episode.arrived) - len(new))
+        is_habit = list(episode.counts[-2:]) == [len(taken)] * 2
+        count = len(taken) if is_habit else min(len(taken), rolled)
+        return taken[: max(0, count - len(new))]
