@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +21,7 @@ from .demo import DemoCamera
 from .memory import return_freed_memory
 from .own_dice import OwnDice
 from .practice import Practice, Trial
-from .readers import ReaderCache, thrown_die
+from .readers import BackgroundReader, thrown_die
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the picture."""
@@ -55,6 +56,7 @@ def take_throw(table: Table, throw: Throw, prompt: str | None = None) -> ThrowVi
         knocked=tuple(die.face for die in throw.knocked),
         gathered=tuple(die.face for die in throw.gathered if die.sure),
         stirred=tuple(map(thrown_die, throw.stirred)),
+        appeared=throw.appeared,
     )
     dice = [thrown_die(die) for die in throw.dice]
     return table.throw(dice, picture=throw.picture, prompt=prompt, surroundings=surroundings)
@@ -83,8 +85,7 @@ class CameraWorker:
         self._source, self._table, self._store, self._settings = source, table, store, settings
         self._opener = opener
         self._in_use = in_use or threading.Lock()
-        self._readers = ReaderCache(shelf)
-        self._own_dice = OwnDice(shelf, table.know_own_dice)
+        self._shelf, self._own_dice = shelf, OwnDice(shelf, table.know_own_dice)
         self._practice = Practice()
         self._tossed_in: str | None = None  # the game whose dice lie in the demo's tray
         self._tracker: Tracker | None = None
@@ -99,8 +100,9 @@ class CameraWorker:
         is_free = self._in_use.acquire(timeout=_HAND_OVER_SECONDS)
         try:
             if not stopping.is_set():
-                with self._open() as camera:
-                    self._watch(camera, stopping)
+                readers = BackgroundReader(self._shelf, self._own_dice.refresh)
+                with closing(readers), self._open() as camera:
+                    self._watch(camera, readers, stopping)
         finally:
             self._frame = None
             if is_free:
@@ -130,15 +132,15 @@ class CameraWorker:
         frame = self._frame
         return None if frame is None else encode_jpeg(frame, _PREVIEW_SIDE)
 
-    def still(self) -> bytes | None:
-        """The tray area in full detail, once nothing moves in it."""
-        if not self._is_still.wait(_STILL_WAIT_SECONDS) or (frame := self._frame) is None:
+    def still(self, *, whole: bool = False) -> bytes | None:
+        """The tray area, or the `whole` picture, in full detail once nothing moves in the tray."""
+        if (
+            not self._is_still.wait(_STILL_WAIT_SECONDS)
+            or (frame := self._frame) is None
+            or not (tracker := self._tracker)
+        ):
             return None
-        height, width = frame.shape[:2]
-        left, top, right, bottom = (
-            round(s * size) for s, size in zip(self.area, (width, height) * 2, strict=True)
-        )
-        return encode_jpeg(frame[top:bottom, left:right], _STILL_SIDE, quality=97)
+        return encode_jpeg(frame if whole else tracker.view, _STILL_SIDE, quality=97)
 
     def sight(self) -> Sight:
         frame, tracker = self._frame, self._tracker
@@ -179,17 +181,16 @@ class CameraWorker:
         camera = self._opener(self._source, self._settings)
         return camera if camera.live else CuedVideo(self._source, camera, lambda: self._table.state)
 
-    def _watch(self, camera: Camera, stopping: threading.Event) -> None:
-        self._tracker = tracker = Tracker(self._readers.of(()))
+    def _watch(self, camera: Camera, readers: BackgroundReader, stopping: threading.Event) -> None:
+        self._tracker = tracker = Tracker(readers.reader)
         prompt = None  # the one that stood when the tray was last at rest, or after the last throw
         game = None
         while (shot := camera.read()) and not stopping.is_set():
-            self._own_dice.refresh()
             state, is_practice = self._table.state, self._practice.is_on
-            tracker.reader = self._readers.of(
-                [die.name for die in (state.teachable_dice if is_practice else state.dice)]
-            )
-            tracker.area = self.area
+            dice = state.teachable_dice if is_practice else state.dice
+            tracker.may_read = readers.is_ready_for([die.name for die in dice])
+            tracker.reader = readers.reader
+            tracker.area, tracker.awaited = self.area, None if is_practice else state.awaited_count
             if state.game_id != game:
                 game = state.game_id
                 tracker.expect_other_dice()

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from companion.table import ThrownDie
 from vision_models import PIPS, PRINTED_DICE, DiceError, DiceSet, DiceShelf, Reader, SeenDie, printed_dice
@@ -37,3 +38,35 @@ class ReaderCache:
                 yield self._shelf.load(name)
             except DiceError as error:
                 self._complain(str(error))
+
+
+class BackgroundReader:
+    """Keeps a reader up to date on a thread of its own, so that the camera's thread never waits for one.
+
+    `refresh` is called on that thread too, before each look at the shelf. For one thread.
+    """
+
+    def __init__(self, shelf: DiceShelf, refresh: Callable[[], None]) -> None:
+        self._shelf, self._refresh = shelf, refresh
+        self._cache = ReaderCache(shelf)
+        self._worker = ThreadPoolExecutor(1, "reader")
+        self._asked: object = None
+        self._making: Future[tuple[tuple[str, ...], Reader]] | None = None
+        self._names: tuple[str, ...] | None = None
+        self.reader = Reader()
+
+    def is_ready_for(self, names: Sequence[str]) -> bool:
+        """Whether `reader` knows these dice, if perhaps not their newest examples. Begins any update."""
+        if self._making and self._making.done():
+            making, self._making = self._making, None
+            self._names, self.reader = making.result()
+        if self._making is None and (wanted := (tuple(names), self._shelf.stamp())) != self._asked:
+            self._asked, self._making = wanted, self._worker.submit(self._make, tuple(names))
+        return self._names == tuple(names)
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+    def _make(self, names: tuple[str, ...]) -> tuple[tuple[str, ...], Reader]:
+        self._refresh()
+        return names, self._cache.of(names)

@@ -169,6 +169,8 @@ class DiceSwitches(Input):
     """Players whose throws all need confirming. With any, so do the throws that anybody may make."""
     one_colour: bool = False
     """An ordinary die stands for whichever die is awaited, be it light or dark."""
+    cup: bool = False
+    """The players use a cup, so dice that appear at rest are a throw and no question."""
 
 
 class Sides(Input):

@@ -24,6 +24,7 @@ _HELD_SECONDS = 45  # long enough to pick up a phone, short enough not to be tak
 _MOST_IN_LINE = 10  # a longer line is somebody playing with the dice
 _MOST_REMEMBERED = 24
 _UNSURE = "The camera is not sure of this throw."
+_APPEARED = "The camera did not see these dice roll."
 _IN_LINE = (ThrowState.WAITING, ThrowState.UNSURE, ThrowState.CONFIRM)
 
 
@@ -53,6 +54,11 @@ class Router:
         return tuple(self._throws.values())
 
     def arrive(self, throw: Throw) -> None:
+        if throw.by == CAMERA and not (throw.may_be_put_down or self.switches.cup):
+            # Dice have been seen to roll, so any that only appeared before them must not hold them up.
+            for earlier in self._having(*_IN_LINE):
+                if earlier.may_be_put_down:
+                    self._set(earlier, ThrowState.STRAY, _APPEARED)
         if self.switches.paused and throw.by == CAMERA:
             self._set(throw, ThrowState.STRAY, "The dice are paused.")
         elif len(self._having(*_IN_LINE)) >= _MOST_IN_LINE:
@@ -143,14 +149,22 @@ class Router:
         if awaited and awaited.takes == "any" and throw.source != BY_HAND:
             return (
                 self._roll(match, [throw], actor if throw.confirmed else throw.by)
-                if throw.is_sure
+                if self._is_sure(throw)
                 else self._ask(throw)
             )
         return self._place(match, throw, actor)
 
+    def _needs_cup(self, throw: Throw) -> bool:
+        return throw.may_be_put_down and not self.switches.cup
+
+    def _is_sure(self, throw: Throw) -> bool:
+        return throw.is_sure and not self._needs_cup(throw)
+
     def _ask(self, throw: Throw, reason: str = "") -> Throw:
-        """A throw that is being asked about already keeps its reason."""
-        asked = throw.reason if throw.state is ThrowState.UNSURE else _UNSURE
+        """A throw that is being asked about already keeps its reason, unless the cup has settled that."""
+        if self._needs_cup(throw):
+            return self._set(throw, ThrowState.UNSURE, _APPEARED)
+        asked = throw.reason if throw.state is ThrowState.UNSURE and throw.reason != _APPEARED else _UNSURE
         return self._set(throw, ThrowState.UNSURE, reason or asked)
 
     def _place(self, match: Match, throw: Throw, actor: Actor) -> Throw:
@@ -165,7 +179,7 @@ class Router:
             return self._set(throw, ThrowState.STRAY, "That die has only just been thrown.")
         if awaited.takes == "tray" and throw.source != BY_HAND:
             throw, doubt = with_whole_tray(throw, awaited)
-        if throw.die is None or not throw.is_sure:
+        if throw.die is None or not self._is_sure(throw):
             return self._ask(throw, doubt)
         if not is_awaited:
             if self._having(ThrowState.EARLY):

@@ -126,6 +126,9 @@ def _carry_over(store: Store, previous: StoredGame, game: StoredGame) -> None:
     )
     switches = parse(DiceSwitches, store.setting(switches_key(previous.id)) or {})
     careful = tuple(moves[old] for old in switches.careful_seats if old in moves)
-    kept = DiceSwitches(careful_seats=careful, one_colour=switches.one_colour)
+    is_rematch = game.game == previous.game and set(game.players) == set(previous.players)
+    kept = DiceSwitches(
+        careful_seats=careful, one_colour=switches.one_colour, cup=switches.cup and is_rematch
+    )
     if kept != DiceSwitches():
         store.set_setting(switches_key(game.id), kept.model_dump(mode="json"))

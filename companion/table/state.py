@@ -15,7 +15,7 @@ from .moments import Moments
 from .refusals import Refusal, RefusedError
 from .requests import DiceSwitches
 from .snapshot import Snapshot
-from .throws import Throw
+from .throws import Throw, ThrowState
 
 KnownSides = Mapping[str, tuple[str, ...]]
 """The sides of the dice that the owner has looked at, by the name of the die."""
@@ -75,6 +75,16 @@ class TableState:
     @property
     def awaited(self) -> Awaited | None:
         return self.snapshot.awaited if self.snapshot else None
+
+    @property
+    def awaited_count(self) -> int | None:
+        """How many dice the next throw should have, if the game leaves no choice."""
+        awaited = self.awaited
+        if awaited is None or awaited.takes == "any" or awaited.lying or awaited.in_a_row > 1:
+            return None
+        return awaited.count - sum(
+            len(each.dice) for each in self.recent_throws if each.state is ThrowState.PART
+        )
 
     @property
     def dice(self) -> Sequence[Die]:

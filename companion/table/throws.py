@@ -29,12 +29,14 @@ class Surroundings:
     `lying` are the other dice in it, and `knocked` the new faces of those that the throw turned over.
     `gathered` are the faces that the thrown dice showed before they were picked up, as far as that was seen.
     `stirred` are all that moved, with no doubt of whether they were thrown or knocked.
+    `appeared` says that no die was seen to roll: they came from under a cup, or were put down.
     """
 
     lying: tuple[ThrownDie, ...] = ()
     knocked: tuple[str, ...] = ()
     gathered: tuple[str, ...] = ()
     stirred: tuple[ThrownDie, ...] = ()
+    appeared: bool = False
 
 
 class ThrowState(StrEnum):
@@ -111,6 +113,11 @@ class Throw:
     @property
     def is_sure(self) -> bool:
         return all(die.sure for die in self.dice)
+
+    @property
+    def may_be_put_down(self) -> bool:
+        """Whether the dice appeared at rest, and no player has said that they were thrown."""
+        return self.surroundings.appeared and not self.confirmed
 
     @property
     def is_open(self) -> bool:

@@ -71,6 +71,8 @@ class ThrowView(BaseModel):
     uses: list[str]
     by_shade: bool = False
     """Ordinary dice, which were taken for one of the game's dice because they are light or dark."""
+    appeared: bool = False
+    """The dice were not seen to roll, as with a cup."""
     rival_entry: int | None = None
     """The entry in which this roll had been given already, by hand or from another picture."""
 
@@ -233,6 +235,7 @@ def throw_view(throw: Throw, snapshot: Snapshot | None) -> ThrowView:
         picture=throw.picture,
         uses=[use.label if isinstance(use, Use) else use.purpose for use in uses],
         by_shade=throw.is_by_shade,
+        appeared=throw.surroundings.appeared,
         rival_entry=throw.rival_entry,
     )
 

@@ -3,7 +3,17 @@
 import pytest
 
 from companion.store import Pictures
-from companion.table import Actor, DiceSwitches, RefusedError, Settlement, Sides, Table, ThrownDie
+from companion.table import (
+    Actor,
+    Again,
+    DiceSwitches,
+    RefusedError,
+    Settlement,
+    Sides,
+    Surroundings,
+    Table,
+    ThrownDie,
+)
 from tests.support.monsters import GAME, to_the_roll
 from tests.support.playing import SCRIPT, Sitting
 
@@ -164,3 +174,50 @@ def test_settling_or_correcting_a_die_teaches_the_reader_that_die_alone(store, t
     settle(game, game.table.throw(dice("0 1~ 2"), picture=b"jpeg"), "accept")
     game.do("correct", entry=4, action={"type": "roll", "faces": ["0", "1", "0"]})
     assert [(lesson.crop, lesson.face) for lesson in lessons] == [(b"1", "1"), (b"2", "0")]
+
+
+def appear(table, faces):
+    return table.throw(dice(faces), surroundings=Surroundings(appeared=True))
+
+
+def test_dice_that_appear_at_rest_are_asked_about_until_the_players_say_that_they_use_a_cup(awaiting, table):
+    asked = appear(table, "0 1 2")
+    assert (asked.state, asked.appeared, rolls(awaiting)) == ("unsure", True, [])
+    table.switch_dice(DiceSwitches(cup=True), SCRIPT)
+    assert rolls(awaiting) == [list("012")]
+
+
+def test_a_cup_does_not_make_an_unsure_face_sure(awaiting, table):
+    appear(table, "0 1 2~")
+    table.switch_dice(DiceSwitches(cup=True), SCRIPT)
+    assert [(each.state, each.text) for each in awaiting.view().throws] == [
+        ("unsure", "The camera is not sure of this throw.")
+    ]
+
+
+def test_accepting_one_throw_that_appeared_says_nothing_of_a_cup(awaiting, table):
+    assert settle(awaiting, appear(table, "0 1 2"), "accept").state == "applied"
+    assert not table.state.switches.cup
+
+
+def test_dice_that_were_put_down_do_not_hold_up_the_throw_that_follows(awaiting, table):
+    appear(table, "2")
+    appear(table, "2 2 2")
+    assert table.throw(dice("0 0 1")).state == "applied"
+    assert rolls(awaiting) == [list("001")]
+
+
+def test_the_cup_is_kept_for_a_rematch_and_for_no_other_game(game, table):
+    table.switch_dice(DiceSwitches(cup=True), SCRIPT)
+    rematch = table.again(game.id, Again(order=list(range(len(game.view().players)))[::-1]), SCRIPT)
+    assert (rematch.id != game.id, table.state.switches.cup) == (True, True)
+    table.again(rematch.id, Again(game="carnival-of-souls"), SCRIPT)
+    assert not table.state.switches.cup
+
+
+def test_the_reader_is_told_how_many_dice_are_still_awaited(game, table):
+    assert table.state.awaited_count is None
+    to_the_roll(game, danger=[4])
+    assert table.state.awaited_count == 3
+    table.throw(dice("1"))
+    assert table.state.awaited_count == 2
