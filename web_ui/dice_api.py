@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, model_validator
 from companion.games import GAMES, PIP_DIE, POLYHEDRAL_DICE, Die, Input, MalformedError, echo
 from companion.service.camera import CameraWorker
 from companion.service.own_dice import NewDie
+from companion.service.teaching import Point
 from companion.table import DiceSwitches, Settlement, Sides, ThrowView
 
 from .current import service
@@ -93,6 +94,15 @@ def _tray() -> CameraWorker:
 def _photo() -> IO[bytes] | bytes:
     """No bytes if the body is empty."""
     return file if (file := uploaded()).read(1) else b""
+
+
+def _tapped() -> Point | None:
+    if "x" not in request.args and "y" not in request.args:
+        return None
+    x, y = (request.args.get(name, -1.0, float) for name in "xy")
+    if not (0 <= x <= 1 and 0 <= y <= 1):
+        raise MalformedError("x and y must both be numbers from 0 to 1.")
+    return x, y
 
 
 def _jpeg(data: bytes | None, missing: str) -> Response:
@@ -213,21 +223,28 @@ def set_sides(die: str) -> Response:
 
 
 @routes.post("/dice/<die>/faces/<face>")
-@documented(takes="image/*", status=204, flags=("override",))
+@documented(takes="image/*", status=204, flags=("override",), texts=("x", "y"))
 def teach_face(die: str, face: str) -> Response:
-    """Teach a face afresh from a photo, or from the tray if the body is empty (host only)."""
+    """Teach a face afresh from a photo, or from the tray if the body is empty (host only).
+
+    If the refusal says `tap`, send it again with the die's place as `x` and `y`, in fractions of the picture.
+    """
     require_host()
-    kind = owned_die(die)
+    kind, at = owned_die(die), _tapped()
     photo = _photo() if request.mimetype != "application/json" else b""
-    if not photo and not request.mimetype.startswith("image/") and not (photo := _tray().still() or b""):
+    if (
+        not photo
+        and not request.mimetype.startswith("image/")
+        and not (photo := _tray().still(whole=at is not None) or b"")
+    ):
         raise HttpError(409, "illegal", "The camera has no still picture. Take your hand away and try again.")
     override = request.args.get("override") == "true"
-    service().dice.teach(die, known_face(kind, face), photo, most=kind.count, override=override)
+    service().dice.teach(die, known_face(kind, face), photo, most=kind.count, override=override, at=at)
     return Response(status=204)
 
 
 @routes.post("/dice/<die>/faces")
-@documented(takes="image/*", status=204, flags=("override",), texts=("face",))
+@documented(takes="image/*", status=204, flags=("override",), texts=("face", "x", "y"))
 def teach_named_face(die: str) -> Response:
     """The same, for a `face` whose name cannot be part of a path."""
     return teach_face(die, request.args.get("face", ""))

@@ -28,6 +28,8 @@ class Problem(BaseModel):
     code: str
     message: str
     overridable: bool | None = None
+    tap: bool | None = None
+    """Teaching needs to be shown where the die is in the picture."""
     dropped: list[str] | None = None
     changes: list[str] | None = None
     cautions: list[str] | None = None

@@ -29,7 +29,7 @@ from vision_models import (
 from .memory import return_freed_memory
 from .own_dice import NewDie, OwnDice, checked_file, free_id, is_own
 from .readers import ReaderCache, thrown_die
-from .teaching import WrongDieCheck
+from .teaching import Point, WrongDieCheck, dice_to_teach
 
 _PICTURE_SIDE = 640  # pixels, of the copy that is kept with a roll
 
@@ -101,23 +101,28 @@ class DiceLibrary:
             raise RefusedError(Refusal.MALFORMED, advise(picture, dice)[0].text)
         return [thrown_die(die) for die in dice], encode_jpeg(picture, _PICTURE_SIDE)
 
-    def teach(self, name: str, face: str, photo: bytes | IO[bytes], *, most: int, override: bool) -> None:
-        """Replace a face's examples with the dice in a photo, of which there may be `most`."""
+    def teach(
+        self,
+        name: str,
+        face: str,
+        photo: bytes | IO[bytes],
+        *,
+        most: int,
+        override: bool,
+        at: Point | None = None,
+    ) -> None:
+        """Replace a face's examples with up to `most` dice in a photo, or with the one `at` a point."""
         with self._working():
             picture, known = decode_picture(photo), self._load(name)
             others = replace(known, examples=tuple(each for each in known.examples if each.face != face))
-            dice = Reader([others], pips=False).read(picture) if others.examples else Reader().find(picture)
-            if not dice:
-                raise RefusedError(Refusal.ILLEGAL, advise(picture, dice)[0].text)
-            if len(dice) > most:
-                leave = "this one die" if most == 1 else f"these {most} dice"
-                raise RefusedError(
-                    Refusal.ILLEGAL, f"{len(dice)} dice are in the picture. Leave only {leave}."
-                )
-            if not override and any(die.sure for die in dice):
+            examples = [
+                Example.of(face, die.crop) for die in dice_to_teach(picture, most, at, trust=override)
+            ]
+            reader = Reader([others], pips=False)
+            if not override and others.examples and any(reader.read_example(each).sure for each in examples):
                 message = "That looks like a face which it already knows. Is the right face up?"
                 raise RefusedError(Refusal.ILLEGAL, message, overridable=True)
-            examples, check = [Example.of(face, die.crop) for die in dice], WrongDieCheck(name, self._others)
+            check = WrongDieCheck(name, self._others)
             for example in () if override else examples:
                 if objection := check.objection(example, others.examples):
                     raise RefusedError(

@@ -1,12 +1,40 @@
-"""Keeps teaching from spoiling a game's dice, by a name as people type it or the wrong die in a photo."""
+"""Teaching's checks of names as people type them, and of the dice that they show."""
 
 import re
 from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
 
 from companion.games import GAMES, Die
-from vision_models import Example, SeenDie
+from companion.table import Refusal, RefusedError
+from vision_models import Example, Reader, SeenDie, advise
 
 from .readers import ReaderCache
+
+Point = tuple[float, float]
+"""Across and down, as fractions of a picture."""
+
+SURE_CUBE = 0.9  # the reader's chance that it has found a six-sided die, below which it is in doubt
+
+
+def dice_to_teach(picture: NDArray[Any], most: int, at: Point | None, *, trust: bool) -> list[SeenDie]:
+    """Find up to `most` dice in a picture. If the reader is in doubt, the refusal asks the owner to tap one.
+
+    `at` is where they have tapped. With `trust`, whatever may be a die is taken for one.
+    """
+    dice = Reader().find_at(picture, *at) if at else Reader().find(picture)
+    if at and not dice:
+        reason = "No six-sided die can be seen where you tapped."
+    elif not dice:
+        reason = advise(picture, dice)[0].text
+    elif len(dice) > most:
+        reason = f"{len(dice)} dice are in the picture, and {most} should be."
+    elif not (at or trust) and dice[0].confidence < SURE_CUBE:
+        reason = "The reader is not sure where the die is."
+    else:
+        return dice
+    raise RefusedError(Refusal.ILLEGAL, reason, tap=True)
 
 
 def _plain(text: str) -> str:
@@ -27,7 +55,7 @@ def game_face(die: Die, name: str) -> str | None:
 
 
 class WrongDieCheck:
-    """Knows the other dice in one die's games. An example of those would make both kinds unsure."""
+    """Knows the dice that one die is thrown beside. An example of those would make both kinds unsure."""
 
     def __init__(self, name: str, readers: ReaderCache) -> None:
         games = [game for game in GAMES.values() if any(die.name == name for die in game.dice)]
@@ -37,7 +65,11 @@ class WrongDieCheck:
 
     def objection(self, example: Example, siblings: Sequence[Example]) -> str | None:
         """Why an example seems to be of another die, given the examples of this die's other faces."""
-        if self._reader is None or self._die is None:
+        if self._die is None:
+            pips = Reader().evident_pips(example)
+            is_misnamed = pips and example.face != str(pips)
+            return f"That is the {pips} of an ordinary die, which needs no teaching." if is_misnamed else None
+        if self._reader is None:
             return None
         seen = self._reader.read_example(example)
         if seen.sure and seen.face != "blank":

@@ -191,3 +191,33 @@ def test_a_strange_die_is_asked_about_with_its_picture_and_one_phone_settles_it(
     tray.throw(lay(KINDS[1][1], [3], chance))
     ada.sees("The game was not waiting for that throw")
     ada.looks_right("throw-stray")
+
+
+def test_the_owner_taps_the_die_when_the_reader_cannot_tell_which_is_meant(serve, phone):
+    host = phone(serve(), code=HOST_KEY)
+    host.page.goto("/dice/fate/teach")
+    host.page.wait_for_load_state()
+    both = jpeg(stage.die("luck", 160, 240, "fortune"), stage.die("time", 480, 240, "fate"))
+    host.page.locator("input[type=file]").set_input_files(
+        {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": both}
+    )
+    host.sees("Tap the top of the die", "#question")
+    host.looks_right("dice-tap")
+    box = host.page.locator(".to-tap").bounding_box()
+    host.page.mouse.click(box["x"] + box["width"] * 0.75, box["y"] + box["height"] / 2)
+    host.sees("Show Advance 1")
+
+
+def test_dice_from_under_a_cup_are_asked_about_once(serve, phone, tray):
+    service = serve("--camera", tray.url)
+    service.start_game("dice-tray", [])
+    ada = phone(service, size=(320, 640))
+    ada.sees("The camera is watching the tray")
+    tray.uncover([stage.die("2", 290, 230), stage.die("5", 370, 210)])
+    ada.sees("Was this a throw?")
+    ada.looks_right("throw-cup")
+    ada.tap("We use a cup")
+    assert until(lambda: service.view()["roll"])["roll"]["faces"] == ["2", "5"]
+    tray.uncover([stage.die("6", 300, 200), stage.die("3", 360, 270)])
+    until(lambda: sorted(service.view()["roll"]["roll"]["faces"]) == ["3", "6"])
+    assert service.view()["throws"] == []

@@ -158,3 +158,10 @@ def test_a_die_that_is_no_cube_teaches_nothing(run):
 def test_faces_in_one_enclosing_folder_are_found(run):
     shutil.copytree("photos", "unpacked/photos")
     assert "sword × 1, étoile × 2" in run("teach", "mine", "unpacked").stdout
+
+
+def test_a_face_of_an_ordinary_die_is_not_taught_as_one_of_an_own_die(run):
+    lay_out("own", {"sun": ("fortune", "luck"), "storm": ("pips", "5")})
+    result = run("teach", "weather", "own")
+    assert result.exit_code == 1
+    assert "own/storm/1.png: That is the 5 of an ordinary die" in result.stderr

@@ -39,8 +39,8 @@ def lay(cube, sides, chance):
     ]
 
 
-def jpeg(*dice):
-    return cv2.imencode(".jpg", photo(*dice))[1].tobytes()
+def jpeg(*dice, **more):
+    return cv2.imencode(".jpg", photo(*dice, **more))[1].tobytes()
 
 
 class StreamedTray:
@@ -82,6 +82,13 @@ class StreamedTray:
         self._frames.extend([*[self._empty] * 4, *rolling, *[jpeg(*dice)] * 5])
         while len(self._frames) > 1:
             time.sleep(_FRAME_SECONDS)
+
+    def uncover(self, dice):
+        """Set these down unseen beneath a hand, as under a cup, and take the hand away."""
+        covered = [jpeg(*dice, hand=(320, y)) for y in (330, 520)]
+        self._frames.extend(
+            [jpeg(hand=(320, 520)), *[jpeg(hand=(320, 240))] * 6, *covered, *[jpeg(*dice)] * 5]
+        )
 
     def _film(self, connection):
         while not self._closed.wait(_FRAME_SECONDS):

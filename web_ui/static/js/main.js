@@ -37,14 +37,18 @@ async function upload(input, file) {
   return (await agrees(input)) && postOrOverride(input.dataset.upload, body);
 }
 
-async function postOrOverride(url, body) {
+/** Posts, and again with whatever more the owner tells it if the companion doubts a picture. */
+async function postOrOverride(url, body, told = {}) {
+  const query = String(new URLSearchParams(told));
   try {
-    return await post(url, body, PICTURE_MS);
+    return await post(query ? `${url}${url.includes("?") ? "&" : "?"}${query}` : url, body, PICTURE_MS);
   } catch (error) {
-    if (!error.problem?.overridable) throw error;
-    return (await ask(error.message, "Yes, it is"))
-      ? post(`${url}${url.includes("?") ? "&" : "?"}override=true`, body, PICTURE_MS)
-      : null;
+    const { tap, overridable } = error.problem ?? {};
+    if (!tap && !overridable) throw error;
+    const more = tap
+      ? await (await import("./point.js")).pointIn(body, error.message)
+      : (await ask(error.message, "Yes, it is")) && { override: true };
+    return more ? postOrOverride(url, body, { ...told, ...more }) : null;
   }
 }
 
