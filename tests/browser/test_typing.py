@@ -50,7 +50,7 @@ def test_the_keypad_saves_what_the_keys_mean_or_says_what_is_wrong(service, phon
         "Only a whole number fits here. Erase “.5”.",
         "At most 999,999 fits here. Erase the rest.",
         *(-2, 0, 12, 250000, 5),
-        "Only a whole number fits here. Erase “,000”.",
+        "Type the thousands without “,”.",
         7,
     ]
 

@@ -88,6 +88,7 @@ function faultOf({ field, stray }) {
   if (/^\d/.test(stray))
     return `At most ${(10 ** (field.digits ?? 2) - 1).toLocaleString("en")} fits here. Erase the rest.`;
   if (stray[0] === SIGNS.minus && !field.signed) return "This cannot be negative. Erase the minus.";
+  if (/^[,.]\d{3}/.test(stray)) return `Type the thousands without “${stray[0]}”.`;
   return `Only a whole number fits here. Erase “${stray}”.`;
 }
 
