@@ -122,6 +122,22 @@ def rival_rewrites(history: History, change: Change, revision: int) -> list[Sent
     ]
 
 
+def perhaps_unseen(
+    history: History, change: Change, action: Rewrite, envelope: Envelope, actor: Actor
+) -> list[Sentence]:
+    """The entry that a script's undo would take back, if somebody else made it while its prompt stood.
+
+    Many entries can share one prompt, so the prompt alone does not show that the script has seen this one.
+    """
+    is_unaimed = isinstance(action, Undo) and action.entry is None and envelope.revision is None
+    if not (is_unaimed and envelope.prompt and actor.kind == "script" and change.entry.target):
+        return []
+    target = history.entries[change.entry.target - 1]
+    if target.author.kind == "script" or target.number <= history.entries[-1].prompt:
+        return []
+    return [each.after("That would undo somebody else’s entry: ") for each in to_sentences(target.lines[:1])]
+
+
 def _dropped(snapshot: Snapshot, change: Change) -> list[Sentence]:
     """One sentence for each entry."""
     found = []

@@ -11,7 +11,7 @@ from companion.store import Author, Entry, Store, StoredPlayer, StoreError
 
 from .actor import Actor
 from .calendar import Calendar
-from .confirming import Confirmations, Request, of_move, of_rewrite, rival_rewrites
+from .confirming import Confirmations, Request, of_move, of_rewrite, perhaps_unseen, rival_rewrites
 from .digest import digest_after
 from .guard import guarded, unless_broken
 from .history import Change, History, to_lines
@@ -117,7 +117,7 @@ class Match:
             if envelope.prompt not in (None, snapshot.prompt_id):
                 raise RefusedError(Refusal.STALE, "The game has moved on since that prompt. Look again.")
             if isinstance(action, Rewrite):
-                change = self._rewrite(entry, action, request, actor)
+                change = self._rewrite(entry, action, envelope, request, actor)
             else:
                 change = self._move(entry, action, envelope.at, request, actor)
             kept = with_entries(snapshot.secrets, change.entries, actor)
@@ -134,7 +134,9 @@ class Match:
             self._confirmations.require(request, of_move(snapshot, change, action, actor), snapshot, actor)
         return change
 
-    def _rewrite(self, entry: Entry, action: Rewrite, request: Request, actor: Actor) -> Change:
+    def _rewrite(
+        self, entry: Entry, action: Rewrite, envelope: Envelope, request: Request, actor: Actor
+    ) -> Change:
         history, snapshot = self._history, self.snapshot
         if isinstance(action, Undo) and action.entry is None and request.revision < snapshot.revision:
             raise RefusedError(Refusal.STALE, "The game has moved on, so that would undo another entry.")
@@ -148,6 +150,8 @@ class Match:
             found = of_rewrite(history, snapshot, change, action, actor, careful=request.is_careful)
             if not joined and (rivals := rival_rewrites(history, change, request.revision)):
                 found = replace(found, cautions=[*rivals, *found.cautions])
+            if unseen := perhaps_unseen(history, change, action, envelope, actor):
+                found = replace(found, cautions=[*unseen, *found.cautions])
             self._confirmations.require(request, found, snapshot, actor)
         return change
 

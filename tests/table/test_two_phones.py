@@ -136,6 +136,15 @@ def test_two_undos_with_one_prompt_remove_one_round(pad):
     assert send(pad, {"type": "undo"}, SCRIPT, prompt=pad.view().prompt) is None
 
 
+def test_an_undo_with_only_a_prompt_asks_before_it_takes_back_what_a_phone_has_entered_since(pad):
+    prompt, undo = pad.view().prompt, {"type": "undo"}
+    send(pad, a_round(1, 15, None), BENS)
+    refusal = send(pad, undo, SCRIPT, prompt=prompt)
+    assert (refusal.code, totals(pad)) == ("needs-confirmation", [65, 3])
+    assert "somebody else’s entry" in refusal.details["cautions"][0]
+    assert (agree(pad, undo, SCRIPT, prompt=prompt), totals(pad)) == (None, [60, 3])
+
+
 def test_a_script_that_confirms_at_once_is_not_asked(pad):
     assert agree(pad, REQUESTS["undo the first"], SCRIPT) is None
 
