@@ -184,6 +184,10 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
         """The action with all that it meant in this state spelt out, for when a correction changes that."""
         return action
 
+    def carried_over(self, state: StateT, action: Action) -> Mapping[str, JsonValue]:
+        """The fields of an action from `as_said` to which an earlier correction has given another value."""
+        return {}
+
     def passed_over(self, state: StateT) -> StateT | None:
         """Where a later entry no longer fits: the state with whatever holds it up left as a question."""
         return None

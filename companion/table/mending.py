@@ -40,7 +40,8 @@ def mending(history: History, snapshot: Snapshot, number: int, actor: Actor) -> 
     if entry is None or entry.type in (*REWRITES, "seat") or history.rulings.is_undone(entry):
         raise RefusedError(Refusal.STALE, f"Entry {number} is not one that can be corrected now.")
     game, state = history.game, history.state_before(entry)
-    action = parse_action(game, history.rulings.action_of(entry))
+    carried = game.carried_over(state, history.meaning(entry))
+    action = parse_action(game, {**history.rulings.action_of(entry), **carried})
     owners = {game.private_to(state, action), *(line.owner for line in history.lines(number) if line.private)}
     is_open = snapshot.may_read(entry, {seat for seat in owners if seat is not None}, actor)
     suggestions, before = _forgettable_near(history, entry)

@@ -1,6 +1,7 @@
 """The form behind each entry's pencil."""
 
 from contextlib import suppress
+from html import unescape
 
 import pytest
 from pig import Pig
@@ -37,3 +38,12 @@ def test_a_form_offers_the_fields_that_were_left_out(table, host):
         game.do("monster", guard=1, space=space, seat=space, strength=2)
     entry = game.do("guard", guard=1, strength=8).revision
     assert "Loot: one more" in host.get(f"/games/{game.id}/entries/{entry}").text
+
+
+def test_a_learners_form_shows_the_trick_as_it_has_been_corrected(table, host):
+    game = Sitting(table, "the-grand-carnival", 2)
+    deal = game.do("deal", trick="open-early").revision
+    learn = game.do("learn", seat=0, trick="open-early").revision
+    game.do("correct", entry=deal, action={"type": "deal", "trick": "find-a-mark"}, confirm=True)
+    form = unescape(host.get(f"/games/{game.id}/entries/{learn}").text)
+    assert '{"type":"learn","seat":0,"trick":"find-a-mark"}' in form

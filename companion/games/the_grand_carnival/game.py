@@ -1,8 +1,10 @@
 """The game as the table sees it."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from types import MappingProxyType
+
+from pydantic import JsonValue
 
 from companion.games import (
     Action,
@@ -64,6 +66,11 @@ class TheGrandCarnival(SheetGame[Options, State, GrandCarnivalView]):
 
     def as_said(self, state: State, action: Action) -> Action:
         return play.as_said(state, super().as_said(state, action))
+
+    def carried_over(self, state: State, action: Action) -> Mapping[str, JsonValue]:
+        if isinstance(action, actions.Learn | actions.Miss):
+            return {"trick": play.trick_meant(state, action).value}
+        return {}
 
     def blanks(self, state: State) -> Iterable[str]:
         """Missing tickets are a question of their own, for which the game can stay finished."""

@@ -58,7 +58,7 @@ def deal(state: State, action: Deal) -> Outcome[State]:
 
 
 def learn(state: State, action: Learn) -> Outcome[State]:
-    seat, trick = action.seat, _meant(state, action)
+    seat, trick = action.seat, trick_meant(state, action)
     name = CARDS[trick].name
     state.check_seats(seat)
     state, slot, offer = _in_play(state.unrevealed(), trick)
@@ -82,7 +82,7 @@ def learn(state: State, action: Learn) -> Outcome[State]:
 
 def miss(state: State, action: Miss) -> Outcome[State]:
     state.check_seats(action.seat)
-    state, slot, offer = _in_play(state.playing(), _meant(state, action))
+    state, slot, offer = _in_play(state.playing(), trick_meant(state, action))
     name = CARDS[offer.trick].name
     if action.seat in offer.learned:
         raise IllegalMoveError(f"{who(action.seat)} has learned {name} already. Undo that first.")
@@ -128,7 +128,7 @@ def as_said(state: State, action: Action) -> Action:
     return action
 
 
-def _meant(state: State, action: Learn | Miss) -> Trick:
+def trick_meant(state: State, action: Learn | Miss) -> Trick:
     """Those who learned a wrongly named trick have learned the one that it is corrected to."""
     among, in_play = action.among or [], [offer.trick for offer in state.offers if offer]
     if action.trick in in_play or action.trick not in among:
