@@ -29,7 +29,7 @@ def dice_to_teach(picture: NDArray[Any], most: int, at: Point | None, *, trust: 
     elif not dice:
         reason = advise(picture, dice)[0].text
     elif len(dice) > most:
-        reason = f"{len(dice)} dice are in the picture, and {most} should be."
+        reason = f"{len(dice)} dice are in the picture. Tap the one to teach, or take the others away."
     elif not (at or trust) and dice[0].confidence < SURE_CUBE:
         reason = "The reader is not sure where the die is."
     else:

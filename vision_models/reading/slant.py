@@ -3,8 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
-
-import numpy as np
+from statistics import median
 
 from .finder import Spot
 from .identifier import Detection
@@ -40,8 +39,8 @@ def may_be_cocked(detection: Detection, width: int, height: int) -> bool:
 
 def slant_of(dice: Sequence[Detection]) -> complex:
     """Radians by which flat dice tip away from the camera, as x + iy in the picture."""
-    leans = np.array([die.lean for die in dice] or [0j])
-    return complex(np.median(leans.real), np.median(leans.imag))
+    leans = [die.lean for die in dice] or [0j]
+    return complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
 
 
 def guessed_slant(die: Detection) -> complex:
@@ -80,4 +79,4 @@ def is_cocked(detection: Detection, others: Sequence[Detection], width: int, hei
     if _unexplained(lean, place) <= _MOST_LEAN:
         return False
     disagreement = [_unexplained(lean - other.lean, place - _place(other, width, height)) for other in others]
-    return bool(np.median(disagreement) > _MOST_LEAN * 0.7)
+    return median(disagreement) > _MOST_LEAN * 0.7

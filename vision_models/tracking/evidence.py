@@ -80,7 +80,9 @@ class Episode:
         """Whether the dice that came are all those that left, just now and with no hand in the picture."""
         start = self.began - _MOMENT_SECONDS
         is_swap = len(self.left) == len(self.arrived) and all(die.seen_at >= start for die in self.left)
-        return is_swap and not any(each.marks.has(Mark.HAND) for each in self._between(start))
+        spots, frames = [die.spot for die in (*self.left, *self.arrived)], self._between(start)
+        near = (each.marks.around(spot)[Mark.LARGE] > 2 * TOUCHED for each in frames for spot in spots)
+        return is_swap and not (any(each.marks.has(Mark.HAND) for each in frames) or any(near))
 
     def may_have_rolled(self, die: Die) -> bool:
         """False if it lay before any die rolled, or if it lay at a hand and nothing plainly rolled."""

@@ -88,7 +88,7 @@ class Floor:
         self._former = cv2.copyTo(around, self._discs(dice, RING[0]), self._now.copy())
         self._usual = _median(self._now)  # the colour of most of the floor
         self._moved_at = np.full(self._cover.shape, time)
-        self._time = self._began = self._guessing_until = time
+        self._time = self._began = self._guessing_until = self._learnt_at = time
         self.origin = 0j  # how far the floor has drifted in the frame
 
     def is_unchanged(self, view: Pixels, time: float) -> bool:
@@ -155,6 +155,9 @@ class Floor:
 
     def learn(self, edge: float, dice: Sequence[Spot]) -> bool:
         """Take what has lain still for long enough as floor, except `dice`. Say if the cover has changed."""
+        if self._time < self._learnt_at + _CALM_SECONDS[0] / 3:
+            return False
+        self._learnt_at = self._time
         is_guess = self._time < self._guessing_until
         patience = _CALM_SECONDS[0] / 3 if is_guess else _CALM_SECONDS.take(self._large + self._hand)
         stirred = (self._moved_at > self._time - patience).astype(np.uint8)

@@ -70,9 +70,9 @@ class Marks:
         middle, edge = (spot.point + self.origin) / self.cell, spot.edge / self.cell
         downs, acrosses = _ring(round(near * edge, 1), max(1, round(far * edge, 1)))
         # Beyond the border of the picture, the cells on the border stand in.
-        rows = (downs + math.floor(middle.imag)).clip(0, self.cells.shape[0] - 1)
-        columns = (acrosses + math.floor(middle.real)).clip(0, self.cells.shape[1] - 1)
-        shares = np.bincount(self.cells[rows, columns], minlength=len(_BITS)) @ _BITS / len(rows)
+        places = downs + math.floor(middle.imag), acrosses + math.floor(middle.real)
+        cells = self.cells.take(np.ravel_multi_index(places, self.cells.shape, mode="clip"))
+        shares = np.bincount(cells, minlength=len(_BITS)) @ _BITS / len(cells)
         return dict(zip(_MARKS, shares.tolist(), strict=True))
 
     def on(self, spot: Spot) -> dict[Mark, float]:

@@ -19,9 +19,7 @@ from .floor import Floor
 from .observation import FAIR_SCORE, PLAIN_SCORE, TOUCHED, Kind, Mark, Marks, Observation, Sighting
 from .things import Thing
 
-_FAINT_SCORE = (
-    0.15  # of the finder; something new on the floor is likelier to be a die than a spot in a photo
-)
+_FAINT_SCORE = 0.15  # of the finder; what is new on the floor is likelier to be a die than a spot in a photo
 _SETTLE_SECONDS = 0.13  # a thing is read once it has lain still for this long: three frames at 15 a second
 _DOUBT_SECONDS = 0.32  # an unsure die is read again until then, in case it was still rocking
 _HELD_SECONDS = 0.6  # a thing at a hand is read only after this long, because most are knuckles
@@ -90,11 +88,9 @@ class Observer:
         ]
         places = [thing.spot.point for thing in before if thing not in self._things]
         places += floor.unexplained(thing.spot for thing in self._things if thing.may_be_a_die)
-        if is_sweep or (places and not self._earlier):
-            places = [0, complex(*view.shape[1::-1])]
         if is_sweep:
             self._things, self._sweep_at = [thing for thing in self._things if thing.may_be_a_die], math.inf
-        spots = self._new_spots(places)
+        spots = self._new_spots(places, is_sweep=is_sweep) if places or is_sweep else []
         marks, solids = floor.survey(self._edge, self._dice() + [s for s in spots if s.score > PLAIN_SCORE])
         spots = [s for s in spots if s.score > FAIR_SCORE or marks.on(s.shifted(-floor.origin))[Mark.COVER]]
         for spot in spots + solids:
@@ -117,13 +113,11 @@ class Observer:
             or (not thing.is_final and thing.spot.score > PLAIN_SCORE)
         ]
 
-    def _new_spots(self, places: Sequence[complex]) -> list[Spot]:
-        """What the finder sees among some places, apart from the things that are followed already."""
-        if not places:
-            return []
-        part, corner = self._part(places, 1.3)
+    def _new_spots(self, places: Sequence[complex], *, is_sweep: bool) -> list[Spot]:
+        """What the finder newly sees among some places. A sweep looks everywhere, and for smaller dice."""
+        part, corner = (self._view, 0j) if is_sweep or not self._earlier else self._part(places, 1.3)
         if self._earlier:
-            spots = finder.at_size(part, self._edge * 1.05, _FAINT_SCORE)
+            spots = finder.at_size(part, self._edge * (0.85 if is_sweep else 1.05), _FAINT_SCORE)
             spots = [spot for spot in spots if spot.score > FAIR_SCORE or self._is_to_scale(spot)]
         else:
             spots = [spot for spot in finder.at_any_size(part) if self._is_small_enough(spot)]
