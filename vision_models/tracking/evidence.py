@@ -97,6 +97,11 @@ class Episode:
         frames = self._between(die.emptied_at, self.began)
         return die.emptied_at >= self.history[0].time and not any(each.marks.is_idle for each in frames)
 
+    def has_vanished(self, die: Die) -> bool:
+        """Whether it left its place while the dice rolled, with no hand in the picture."""
+        frames = self._between(die.seen_at)[:2]
+        return die.seen_at > self.began and not any(each.marks.has(Mark.LARGE) for each in frames)
+
     @cached_property
     def of_rolling(self) -> Measures:
         """Whether the dice rolled. One die that came in the open is enough, so the least of all counts."""
@@ -138,7 +143,6 @@ class Episode:
         return {
             "not as expected": is_odd * (1 if self.awaited else habit),
             "fewer than first rolled": min(2, max(0, self.most_rolling(_MOMENT_SECONDS) - len(new))),
-            "not the whole tray": not self.lying and len(new) < len(self.arrived) == len(self.left),
             "only some": any(die not in new and die.since >= self.began for die in self.arrived),
         }
 

@@ -15,6 +15,7 @@ from .evidence import Episode, Measures
 Weights: TypeAlias = Mapping[str, Mapping[str, float]]
 
 _MOST_STORIES = 60  # with rolling, and again without
+_CONSERVED = 2  # log odds that a die which no hand can have taken is still in the tray
 _NEGLIGIBLE = 12  # log odds below the best account of a die
 
 
@@ -101,12 +102,15 @@ def stories(episode: Episode, weights: Weights, most: int = _MOST_STORIES) -> We
     pairs = {
         new: {old: episode.of_pair(old, new) for old in _candidates(episode, new)} for new in episode.arrived
     }
-    found = []
+    found, vanished = [], list(filter(episode.has_vanished, episode.left))
     for rolled in (True, False):
         beginnings: list[tuple[float, tuple[Account, ...]]] = [(0, ())]
         for die in episode.arrived:
             accounts = _accounts(episode, die, pairs[die], rolled=rolled)
-            scored = [(_score(weights, each.way, each.measures), each) for each in accounts]
+            scored = [
+                (_score(weights, each.way, each.measures) + _CONSERVED * (each.before in vanished), each)
+                for each in accounts
+            ]
             least = min(scored[0][0], max(score for score, _ in scored) - _NEGLIGIBLE)
             beginnings = [
                 (total + score, (*told, account))
