@@ -6,6 +6,7 @@ Frames are numpy arrays of uint8, rows × columns × (blue, green, red).
 from typing import TYPE_CHECKING
 
 from .drawing.art import DESIGNS, face_svg
+from .drawing.debug_video import DebugVideo
 from .drawing.demo import DemoTray
 from .drawing.print_sheet import printout
 from .drawing.printed import printed_dice
@@ -16,7 +17,6 @@ from .reading.gallery import misfiled
 from .reading.reader import Reader
 from .reading.seen import MOST_DICE, PIPS, SeenDie, Throw
 from .reading.shelf import DiceShelf
-from .tracking.debug_video import DebugVideo
 from .tracking.judge import Judge
 from .tracking.recording import Recorder, RecordingError, recorded
 from .tracking.tracker import Tracker

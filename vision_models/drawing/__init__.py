@@ -1,1 +1,1 @@
-"""Draws dice: the printed ones, the sheets to print them from, and the demo's tray."""
+"""Draws the printed dice and their sheets, the demo's tray, and the video of what the tracker saw."""

@@ -41,9 +41,8 @@ def _by_themselves(episode: Episode) -> Story | None:
         return None
     olds, news = (sorted(dice, key=lambda die: die.face) for dice in (episode.left, episode.arrived))
     if [die.face for die in olds] == [die.face for die in news]:
-        return Story(
-            False, tuple(Account(new, Way.MOVED, old, {}) for old, new in zip(olds, news, strict=True)), 0
-        )
+        moved = (Account(new, Way.MOVED, old, {}) for old, new in zip(olds, news, strict=True))
+        return Story(False, tuple(moved), 0)
     way = Way.APPEARED if episode.lying or not any(episode.passing.values()) else Way.THROWN
     return Story(True, tuple(Account(die, way, None, {}) for die in news), 0)
 
@@ -65,6 +64,19 @@ def _doubtful(story: Story, throws: Weighed) -> list[Die]:
         return []
     chances = {die: sum(chance for other, chance in throws if die in other.new) for die in story.new}
     return [die for die in story.new if chances[die] < _BEYOND_DOUBT] or story.new
+
+
+def _lost(episode: Episode, taken: Sequence[Die], new: Sequence[Die]) -> list[Die]:
+    """The dice that were taken and thrown, and are nowhere to be seen.
+
+    People also keep dice in the hand or set them aside. So a die is lost only if more dice were seen to
+    roll than have stopped, or if the last two throws had just as many dice as were taken.
+    """
+    taken = [die for die in taken if any(map(die.looks_like, new))]
+    rolled = episode.most_rolling() - (len(episode.arrived) - len(new))
+    is_habit = list(episode.counts[-2:]) == [len(taken)] * 2
+    count = len(taken) if is_habit else min(len(taken), rolled)
+    return taken[: max(0, count - len(new))]
 
 
 class Judge:
@@ -107,32 +119,17 @@ class Judge:
             return None
         has_appeared = sum(chance for other, chance in weighed if other.is_thrown) < _ROLLED
         # Whether dice that appeared are a throw is for the table to say, so that is no reason for doubt here.
-        throws = [
-            (other, chance) for other, chance in weighed if other.new and (has_appeared or other.is_thrown)
-        ]
-        lost = self._lost(episode, taken, new)
+        throws = [pair for pair in weighed if pair[0].new and (has_appeared or pair[0].is_thrown)]
+        doubtful = new if episode.is_cut_short else _doubtful(story, throws)
+        lost = _lost(episode, taken, new)
         is_whole = sum(chance for _, chance in throws) >= _SURE and not (episode.is_cut_short or lost)
         self.counts.append(len(new) + len(lost))
         return Throw(
             time=episode.history[-1].time,
-            dice=_readings(new, new if episode.is_cut_short else _doubtful(story, throws))
-            + _readings(lost, lost),
+            dice=_readings(new, doubtful) + _readings(lost, lost),
             lying=_readings([*episode.lying, *before]),
             knocked=_readings(die for die, old in before.items() if die.face != old.face),
             stirred=_readings(episode.arrived if is_whole else ()),
             gathered=_readings(_last_taken(taken, self.counts[-1])),
             appeared=has_appeared,
         )
-
-    @staticmethod
-    def _lost(episode: Episode, taken: Sequence[Die], new: Sequence[Die]) -> list[Die]:
-        """The dice that were taken and thrown, and are nowhere to be seen.
-
-        People also keep dice in the hand or set them aside. So a die is lost only if more dice were seen to
-        roll than have stopped, or if the last two throws had just as many dice as were taken.
-        """
-        taken = [die for die in taken if any(map(die.looks_like, new))]
-        rolled = episode.most_rolling() - (len(episode.arrived) - len(new))
-        is_habit = list(episode.counts[-2:]) == [len(taken)] * 2
-        count = len(taken) if is_habit else min(len(taken), rolled)
-        return taken[: max(0, count - len(new))]

@@ -23,7 +23,7 @@ _FAINT_SCORE = 0.15  # of the finder; what is new on the floor is likelier to be
 _SETTLE_SECONDS = 0.13  # a thing is read once it has lain still for this long: three frames at 15 a second
 _DOUBT_SECONDS = 0.32  # an unsure die is read again until then, in case it was still rocking
 _HELD_SECONDS = 0.6  # a thing at a hand is read only after this long, because most are knuckles
-_READINGS_A_SECOND = 60
+_READINGS_A_SECOND = 60  # at most, so that no one frame of a fast camera takes long
 _SIZE_SPREAD = 1.6  # a factor, within which a faint spot must be as large as the dice
 _DICE_ACROSS = 12  # the picture's shorter side, as a guess until a die has been seen
 _REMEMBERED = 15  # earlier dice, which tell the size of the dice and the slant of the camera
@@ -38,9 +38,7 @@ class Observer:
         self._edge = self._guess
         self._earlier: deque[Detection] = deque(maxlen=_REMEMBERED)
         found = [each for each in detector.survey(view, None) if self._is_small_enough(each.spot)]
-        self._things = [
-            Thing(next(self._ids), each.spot, time, Kind.SCENERY, each, is_final=True) for each in found
-        ]
+        self._things = [Thing(next(self._ids), d.spot, time, Kind.SCENERY, d, is_final=True) for d in found]
         for thing in self._things:
             self._read(thing, has_come=False)
             self._learn_from(thing)
@@ -97,7 +95,6 @@ class Observer:
             if not any(spot.overlaps(thing.spot) for thing in self._things):
                 self._things.append(thing := Thing(next(self._ids), spot, time))
                 thing.remember(view)
-        # The work is spread over the frames of a fast camera, so that no one frame takes long.
         most = max(1, round((time - self._time) * _READINGS_A_SECOND)) if self.may_read else 0
         due = (thing for thing in self._things if self._is_due(thing, marks, time))
         for thing in sorted(due, key=lambda thing: thing.examined_at)[:most]:
@@ -106,12 +103,7 @@ class Observer:
 
     def _dice(self) -> list[Spot]:
         """The places of all that is a die, or is likely to turn out to be one."""
-        return [
-            thing.spot
-            for thing in self._things
-            if thing.kind in (Kind.DIE, Kind.SCENERY)
-            or (not thing.is_final and thing.spot.score > PLAIN_SCORE)
-        ]
+        return [thing.spot for thing in self._things if thing.is_likely_a_die]
 
     def _new_spots(self, places: Sequence[complex], *, is_sweep: bool) -> list[Spot]:
         """What the finder newly sees among some places. A sweep looks everywhere, and for smaller dice."""
@@ -162,9 +154,7 @@ class Observer:
                 thing.detection = thing.reading = None
             else:
                 thing.kind = Kind.OBJECT
-        is_doubtful = (
-            thing.reading is not None and not thing.reading.sure and time - thing.since < _DOUBT_SECONDS
-        )
+        is_doubtful = thing.reading is not None and not thing.is_sure and time - thing.since < _DOUBT_SECONDS
         thing.is_final = not is_doubtful and marks.around(place)[Mark.HAND] <= TOUCHED
         self._learn_from(thing)
 

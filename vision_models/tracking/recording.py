@@ -28,9 +28,8 @@ def _written(sighting: Sighting) -> list[object]:
     return [sighting.id, spot, sighting.kind, reading, sighting.colour, sighting.is_final]
 
 
-def _sighting(
-    number: int, spot: list[float], kind: str, die: Any, colour: list[int], is_final: bool
-) -> Sighting:
+def _sighting(fields: list[Any]) -> Sighting:
+    number, spot, kind, die, colour, is_final = fields
     reading = die and SeenDie(die[0], die[1], die[2], die[3], tuple(die[4]), die[5])
     return Sighting(number, Spot(*spot), Kind(kind), reading, tuple(colour), is_final)
 
@@ -65,9 +64,7 @@ class Recorder:
 def _observation(line: dict[str, Any]) -> Observation:
     cells = np.frombuffer(zlib.decompress(base64.b64decode(line["cells"])), np.uint8)
     marks = Marks(cells.reshape(line["rows"], -1), line["cell"], complex(*line["origin"]))
-    return Observation(
-        line["time"], tuple(_sighting(*each) for each in line["sightings"]), marks, line.get("last", False)
-    )
+    return Observation(line["time"], tuple(map(_sighting, line["sightings"])), marks, line["last"])
 
 
 def recorded(path: Path) -> Iterator[Observation]:
@@ -76,9 +73,7 @@ def recorded(path: Path) -> Iterator[Observation]:
         with gzip.open(path, "rt", encoding="utf-8") as file:
             lines = map(json.loads, file)
             if next(lines, None) != _HEADER:
-                raise RecordingError(
-                    f"{path} does not hold observations in a format that this release knows."
-                )
+                raise RecordingError(f"{path} is not in a format that this release knows.")
             yield from map(_observation, lines)
     except FileNotFoundError:
         raise RecordingError(f"There is no file {path}.") from None

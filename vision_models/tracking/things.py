@@ -10,7 +10,7 @@ from ..pictures.arrays import Pixels
 from ..reading.finder import Spot
 from ..reading.identifier import Detection
 from ..reading.seen import SeenDie
-from .observation import Kind, Sighting
+from .observation import PLAIN_SCORE, Kind, Sighting
 
 _PATCH = 20  # pixels along the remembered picture
 _PATCH_SPAN = 1.2  # die edges along it, so that the outline of a blank face counts
@@ -71,6 +71,10 @@ class Thing:
     @property
     def may_be_a_die(self) -> bool:
         return self.reading is not None or not self.is_final
+
+    @property
+    def is_likely_a_die(self) -> bool:
+        return self.kind in (Kind.DIE, Kind.SCENERY) or (not self.is_final and self.spot.score > PLAIN_SCORE)
 
     def sighting(self, origin: complex) -> Sighting:
         spot = self.spot.shifted(-origin)

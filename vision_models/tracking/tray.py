@@ -21,7 +21,7 @@ _BARE = 0.25  # of a die's place; with less of it covered, the die is gone
 
 class Tray:
     def __init__(self) -> None:
-        self.known: list[Die] = []  # dice that have been judged, or were there from the start
+        self._known: list[Die] = []  # dice that have been judged, or were there from the start
         self._new: list[Die] = []
         self._ignored: set[int] = set()  # the sightings of objects that were no part of a throw
         self._history: deque[Observation] = deque()
@@ -30,11 +30,11 @@ class Tray:
 
     @property
     def lying(self) -> list[Die]:
-        return [die for die in self.known if die.state is State.LYING]
+        return [die for die in self._known if die.state is State.LYING]
 
     @property
     def _left(self) -> list[Die]:
-        return [die for die in self.known if die.state in (State.HIDDEN, State.CARRIED)]
+        return [die for die in self._known if die.state in (State.HIDDEN, State.CARRIED)]
 
     @property
     def _arrived(self) -> list[Die]:
@@ -44,7 +44,7 @@ class Tray:
         self._keep_time(now)
         sightings = {each.id: each for each in now.sightings}
         self._ignored &= sightings.keys()
-        for die in self.known + self._new:
+        for die in self._known + self._new:
             if sighting := sightings.pop(die.sighting.id, None):
                 die.see(sighting, now.time, self._idle)
             else:
@@ -54,7 +54,7 @@ class Tray:
                 self._new.append(die := Die(sighting, self._still_since(sighting.spot), now.time, self._idle))
                 die.see(sighting, now.time, self._idle)
         self._new = [die for die in self._new if self._is_still_new(die, now)]
-        self.known = [die for die in self.known if die.emptied_at > now.time - _FORGET_SECONDS]
+        self._known = [die for die in self._known if die.emptied_at > now.time - _FORGET_SECONDS]
 
     def episode(self, awaited: int | None, counts: Sequence[int]) -> Episode | None:
         """The dice that left and came, once no more are to be expected. Whoever takes it must `settle` it."""
@@ -71,9 +71,7 @@ class Tray:
             if may_wait and now.time - stopped < _SPINNING_SECONDS:
                 return None
         is_cut_short = is_rolling or any(self._rolled_at >= die.seen_at for die in snatched)
-        episode = Episode(
-            dice or objects, left, self.lying, tuple(self._history), awaited, counts, is_cut_short
-        )
+        episode = Episode(dice or objects, left, self.lying, [*self._history], awaited, counts, is_cut_short)
         missing = max(len(left), awaited or 0, episode.most_rolling()) - len(dice) if dice else len(left)
         if missing > 0:
             may_come = not dice or self._hand_since < stopped or now.marks.has(Mark.MOTION)
@@ -95,15 +93,12 @@ class Tray:
             self._history = deque([self._history[-1]])  # its rolling is no evidence of another
         self._ignored |= {die.sighting.id for die in arrived if die not in came or die.is_object}
         self._new = [die for die in self._new if die not in arrived]
-        self.known = [
-            *(die for die in self.known if die not in gone),
-            *(die for die in came if not die.is_object),
-        ]
+        self._known = [die for die in self._known if die not in gone]
+        self._known += [die for die in came if not die.is_object]
 
     def _keep_time(self, now: Observation) -> None:
         history = self._history
-        has_hand = now.marks.has(Mark.LARGE)
-        self._hand_since = min(self._hand_since, now.time) if has_hand else math.inf
+        self._hand_since = min(self._hand_since, now.time) if now.marks.has(Mark.LARGE) else math.inf
         if history and now.marks.is_idle:
             self._idle += now.time - history[-1].time
         history.append(now)
@@ -112,12 +107,10 @@ class Tray:
 
     def _still_since(self, spot: Spot) -> float:
         """Since when a thing has been at its spot. It may be found late, or anew in another light."""
-        since = self._history[-1].time
+        since = now = self._history[-1].time
         for later, frame in pairwise(reversed(self._history)):
             was_seen = any(each.reading and each.spot.distance(spot) < SAME_PLACE for each in frame.sightings)
-            if since < self._history[-1].time - _HIDING_SECONDS or (
-                later.marks.on(spot)[Mark.MOTION] and not was_seen
-            ):
+            if since < now - _HIDING_SECONDS or (later.marks.on(spot)[Mark.MOTION] and not was_seen):
                 break
             since = frame.time
         return since
@@ -138,23 +131,22 @@ class Tray:
     def _is_still_new(self, die: Die, now: Observation) -> bool:
         """Drop what has rolled on, and take a die that was only uncovered for the one that it is."""
         if die.state is State.CARRIED:
-            was_covered = any(
-                each.marks.on(die.spot)[Mark.HAND] for each in self._history if each.time > die.seen_at
-            )
+            later = (each.marks for each in self._history if each.time > die.seen_at)
+            was_covered = any(marks.on(die.spot)[Mark.HAND] for marks in later)
             is_snatched = was_covered and die.seen_at - die.since >= _SNATCHED_SECONDS
             return die.sighting.is_final and die.reading.sure and is_snatched
         if die.state is State.HIDDEN:
             return die.sighting.is_final and now.marks.shares(die.spot, 0, 1)[Mark.LARGE] > 0
         if die.state is State.ROLLING:
             return True
-        for old in self.known + self._new:
+        for old in self._known + self._new:
             if old.state is State.HIDDEN and old.sighting.is_final and old.lies_like(die.spot):
                 if old.could_show(die.reading):
                     old.see(die.sighting, now.time, self._idle)
                     return False
                 old.state, old.emptied_at = State.CARRIED, now.time
         if die.sighting.kind is Kind.SCENERY:
-            self.known = [*(old for old in self.known if not old.spot.overlaps(die.spot)), die]
+            self._known = [*(old for old in self._known if not old.spot.overlaps(die.spot)), die]
         return die.sighting.kind is not Kind.SCENERY
 
     def _may_yet_come(self, die: Die, now: Observation) -> bool:

@@ -9,8 +9,8 @@ import numpy as np
 from ..pictures.arrays import Pixels
 from ..pictures.files import resized
 from ..reading.seen import SeenDie, Throw
-from .observation import Kind, Mark, Observation, Sighting
-from .recording import RecordingError
+from ..tracking.observation import Kind, Mark, Observation, Sighting
+from ..tracking.recording import RecordingError
 
 _FPS = 15
 _LONGEST_SIDE = 960  # pixels
