@@ -35,6 +35,8 @@ def _watched(source: str, tracker: Tracker, folder: Path | None) -> Iterator[Thr
         while shot := camera.read():
             yield saved(tracker.feed(*shot))
         yield saved(tracker.finish())
+    if folder:
+        click.echo(f"Saved {_VIDEO} and {_OBSERVATIONS} in {folder}.", err=True)
 
 
 def _line(throw: Throw, names: tuple[str, ...], *, json_lines: bool, cup: bool) -> str:

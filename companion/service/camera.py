@@ -188,7 +188,10 @@ class CameraWorker:
         while (shot := camera.read()) and not stopping.is_set():
             state, is_practice = self._table.state, self._practice.is_on
             dice = state.teachable_dice if is_practice else state.dice
-            tracker.may_read = readers.is_ready_for([die.name for die in dice])
+            # A video file can wait for the reader, as a camera cannot.
+            tracker.may_read = readers.is_ready_for(
+                [die.name for die in dice], wait=isinstance(camera, CuedVideo)
+            )
             tracker.reader = readers.reader
             tracker.area, tracker.awaited = self.area, None if is_practice else state.awaited_count
             if state.game_id != game:

@@ -55,13 +55,16 @@ class BackgroundReader:
         self._names: tuple[str, ...] | None = None
         self.reader = Reader()
 
-    def is_ready_for(self, names: Sequence[str]) -> bool:
+    def is_ready_for(self, names: Sequence[str], *, wait: bool = False) -> bool:
         """Whether `reader` knows these dice, if perhaps not their newest examples. Begins any update."""
         if self._making and self._making.done():
             making, self._making = self._making, None
             self._names, self.reader = making.result()
         if self._making is None and (wanted := (tuple(names), self._shelf.stamp())) != self._asked:
             self._asked, self._making = wanted, self._worker.submit(self._make, tuple(names))
+        if wait and self._making and self._names != tuple(names):
+            self._making.result()
+            return self.is_ready_for(names, wait=True)
         return self._names == tuple(names)
 
     def close(self) -> None:

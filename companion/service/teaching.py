@@ -27,7 +27,8 @@ def dice_to_teach(picture: NDArray[Any], most: int, at: Point | None, *, trust: 
     if at and not dice:
         reason = "No six-sided die can be seen where you tapped."
     elif not dice:
-        reason = advise(picture, dice)[0].text
+        advice = [each.text for each in advise(picture, dice) if each.code != "no-dice"]
+        reason = " ".join(["The reader found no die. If there is none, cancel and try again.", *advice[:1]])
     elif len(dice) > most:
         reason = f"{len(dice)} dice are in the picture. Tap the one to teach, or take the others away."
     elif not (at or trust) and dice[0].confidence < SURE_CUBE:
@@ -65,11 +66,11 @@ class WrongDieCheck:
 
     def objection(self, example: Example, siblings: Sequence[Example]) -> str | None:
         """Why an example seems to be of another die, given the examples of this die's other faces."""
-        if self._die is None:
-            pips = Reader().evident_pips(example)
-            is_misnamed = pips and example.face != str(pips)
-            return f"That is the {pips} of an ordinary die, which needs no teaching." if is_misnamed else None
-        if self._reader is None:
+        pips = Reader().evident_pips(example)
+        # A game's die may well have a face with a dot or two.
+        if pips > (2 if self._die else 0) and example.face != str(pips):
+            return f"That is the {pips} of an ordinary die, which needs no teaching."
+        if self._reader is None or self._die is None:
             return None
         seen = self._reader.read_example(example)
         if seen.sure and seen.face != "blank":

@@ -24,7 +24,7 @@ _HELD_SECONDS = 45  # long enough to pick up a phone, short enough not to be tak
 _MOST_IN_LINE = 10  # a longer line is somebody playing with the dice
 _MOST_REMEMBERED = 24
 _UNSURE = "The camera is not sure of this throw."
-_APPEARED = "The camera did not see these dice roll."
+_APPEARED = "The camera saw nothing roll."
 _IN_LINE = (ThrowState.WAITING, ThrowState.UNSURE, ThrowState.CONFIRM)
 
 
@@ -58,7 +58,9 @@ class Router:
             # Dice have been seen to roll, so any that only appeared before them must not hold them up.
             for earlier in self._having(*_IN_LINE):
                 if earlier.may_be_put_down:
-                    self._set(earlier, ThrowState.STRAY, _APPEARED)
+                    self._set(
+                        earlier, ThrowState.STRAY, "This was not counted, since it was not seen to roll."
+                    )
         if self.switches.paused and throw.by == CAMERA:
             self._set(throw, ThrowState.STRAY, "The dice are paused.")
         elif len(self._having(*_IN_LINE)) >= _MOST_IN_LINE:

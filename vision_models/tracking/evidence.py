@@ -76,6 +76,11 @@ class Episode:
         return max([0, *(sum(spot.score > PLAIN_SCORE for spot in spots) for spots in frames)])
 
     @property
+    def interval(self) -> float:
+        """The seconds from frame to frame."""
+        return (self.history[-1].time - self.history[0].time) / max(1, len(self.history) - 1)
+
+    @property
     def is_untouched(self) -> bool:
         """Whether the dice that came are all those that left, just now and with no hand in the picture."""
         start = self.began - _MOMENT_SECONDS
@@ -127,6 +132,7 @@ class Episode:
             "shadow before": math.sqrt(near[-1][Mark.LARGE]),
             "shadow of late": fmean(shares[Mark.LARGE] for shares in near),
             "covered of late": fmean(frame.marks.on(die.spot)[Mark.COVER] for frame in frames),
+            "covered before": frames[-1].marks.on(die.spot)[Mark.LARGE],
             "no trail": all(spot.distance(die.spot) > 4 for spot in trail),
         }
 

@@ -23,7 +23,7 @@ class RecordingError(Exception):
 
 
 def _written(sighting: Sighting) -> list[object]:
-    spot, die = [round(value, 2) for value in astuple(sighting.spot)], sighting.reading
+    spot, die = [round(value, 4) for value in astuple(sighting.spot)], sighting.reading
     reading = die and [die.die, die.face, die.sure, die.confidence, die.box, die.dark]
     return [sighting.id, spot, sighting.kind, reading, sighting.colour, sighting.is_final]
 

@@ -14,6 +14,7 @@ from .observation import FAIR_SCORE, TOUCHED, Kind, Mark, Observation
 _HISTORY_SECONDS = 6.0
 _SPINNING_SECONDS = 4.0  # for which dice that lie wait for one that still rolls
 _HIDING_SECONDS = 1.0  # and for a hand that may hide more of them
+_PAUSE_SECONDS = 0.19  # a die that is about to tip over stands still for less
 _SNATCHED_SECONDS = 0.3  # a die that lay for this long and is then taken was at rest, and not just pausing
 _FORGET_SECONDS = 30.0  # after a die was seen to be taken
 _BARE = 0.25  # of a die's place; with less of it covered, the die is gone
@@ -26,7 +27,7 @@ class Tray:
         self._ignored: set[int] = set()  # the sightings of objects that were no part of a throw
         self._history: deque[Observation] = deque()
         self._idle = 0.0  # seconds in all with no hand and no motion in the picture
-        self._hand_since, self._rolled_at = math.inf, -math.inf
+        self._hand_since, self._rolled_at, self._moved_at = math.inf, -math.inf, -math.inf
 
     @property
     def lying(self) -> list[Die]:
@@ -74,7 +75,7 @@ class Tray:
         episode = Episode(dice or objects, left, self.lying, [*self._history], awaited, counts, is_cut_short)
         missing = max(len(left), awaited or 0, episode.most_rolling()) - len(dice) if dice else len(left)
         if missing > 0:
-            may_come = not dice or self._hand_since < stopped or now.marks.has(Mark.MOTION)
+            may_come = not dice or self._hand_since < stopped or self._moved_at > now.time - _PAUSE_SECONDS
         else:
             is_known = bool(left or awaited)
             may_come = not is_known and self._hand_since < stopped and now.marks.has(Mark.HAND | Mark.MOTION)
@@ -99,6 +100,7 @@ class Tray:
     def _keep_time(self, now: Observation) -> None:
         history = self._history
         self._hand_since = min(self._hand_since, now.time) if now.marks.has(Mark.LARGE) else math.inf
+        self._moved_at = now.time if now.marks.has(Mark.MOTION) else self._moved_at
         if history and now.marks.is_idle:
             self._idle += now.time - history[-1].time
         history.append(now)
@@ -141,7 +143,7 @@ class Tray:
             return True
         for old in self._known + self._new:
             if old.state is State.HIDDEN and old.sighting.is_final and old.lies_like(die.spot):
-                if old.could_show(die.reading):
+                if old.could_show(die.reading) and old.looks_like(die):
                     old.see(die.sighting, now.time, self._idle)
                     return False
                 old.state, old.emptied_at = State.CARRIED, now.time
