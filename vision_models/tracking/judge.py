@@ -14,8 +14,10 @@ from .tray import Tray
 _SURE = 0.95  # the chance of just these faces, for a throw to be sure
 _BEYOND_DOUBT = 0.995  # the chance of one die, for it to be shown as sure within a question
 _ROLLED = 0.8  # the chance that the dice rolled; with less, they are said to have appeared at rest
-# The chance that every die was only moved, for nothing to be asked. A slow camera can miss a whole roll.
-_NO_THROW, _NO_THROW_IF_SLOW, _SLOW_SECONDS = 0.9, 0.995, 0.15
+_NO_THROW = 0.9  # the chance that every die was only moved, for nothing to be asked
+# A slow camera can miss a whole roll, and a lone die often shows its old face again. So then, nothing is asked
+# only if the chance that it rolled is below this.
+_MAY_HAVE_ROLLED, _SLOW_SECONDS = 0.002, 0.15
 
 
 def _readings(dice: Iterable[Die], doubtful: Sequence[Die] = ()) -> tuple[SeenDie, ...]:
@@ -48,12 +50,14 @@ def _by_themselves(episode: Episode) -> Story | None:
     return Story(True, tuple(Account(die, way, None, {}) for die in news), 0)
 
 
-def _choose(weighed: Weighed, *, is_slow: bool) -> Story:
+def _choose(episode: Episode, weighed: Weighed) -> Story:
     """The likeliest story of the likeliest faces. It has no new die only if that is nearly certain."""
     chances: dict[tuple[tuple[str, str], ...], float] = {}
     for story, chance in weighed:
         chances[story.faces] = chances.get(story.faces, 0) + chance
-    if chances.get((), 0) < (_NO_THROW_IF_SLOW if is_slow else _NO_THROW) and any(chances):
+    is_unseen = episode.interval > _SLOW_SECONDS and len(episode.left) == len(episode.arrived) == 1
+    rolled = sum(chance for story, chance in weighed if story.rolled and story.new)
+    if chances.get((), 0) < _NO_THROW or (is_unseen and rolled > _MAY_HAVE_ROLLED):
         chances.pop((), None)
     faces = max(chances, key=chances.__getitem__)
     return next(story for story, _ in weighed if story.faces == faces)
@@ -108,7 +112,7 @@ class Judge:
         return stories(episode, self._weights)
 
     def _decide(self, episode: Episode, weighed: Weighed) -> Throw | None:
-        story = _choose(weighed, is_slow=episode.interval > _SLOW_SECONDS)
+        story = _choose(episode, weighed)
         new = story.new if story.rolled or not all(die.is_object for die in story.new) else []
         before = {each.die: each.before for each in story.accounts if each.before}
         taken = [die for die in episode.left if die not in before.values() and die.state is State.CARRIED]
