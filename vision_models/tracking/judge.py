@@ -15,7 +15,7 @@ _SURE = 0.95  # the chance of just these faces, for a throw to be sure
 _BEYOND_DOUBT = 0.995  # the chance of one die, for it to be shown as sure within a question
 _ROLLED = 0.8  # the chance that the dice rolled; with less, they are said to have appeared at rest
 _NO_THROW = 0.9  # the chance that every die was only moved, for nothing to be asked
-# A slow camera can miss a whole roll, and a lone die often shows its old face again. So then, nothing is asked
+# A slow camera can miss a whole roll, and a lone die often shows its old face again. Nothing is then asked
 # only if the chance that it rolled is below this.
 _MAY_HAVE_ROLLED, _SLOW_SECONDS = 0.002, 0.15
 
