@@ -101,9 +101,10 @@ def test_three_phones_play_a_whole_game_with_a_roll_from_video(serve, phone, tmp
     fill_sheet(pete, 40, 0, 2)
     pete.page.locator("#sheet-1").click()  # at the final count any phone may fill in any sheet
     fill_sheet(pete, 45, 4, 1)
-    pete.sees("Nene’s sheet is in: menagerie 45 and goals 4")  # a secret stays with the phone that typed it
+    nene.sees("Nene’s sheet is in.")
+    nene.sees("Secrets of yours were entered on another phone")  # which shows them only when it is asked to
     all_see("The final count", "count")
-    assert not re.search("(?<!:)45", richard.page.locator("main").inner_text())  # a time may end in it
+    assert not re.search("(?<!:)45", pete.page.locator("main").inner_text())  # a time may end in it
     assert not re.search("(?<!:)(36|45)", nene.page.locator("main").inner_text())
 
     nene.tap("Reveal the scores")
