@@ -227,7 +227,8 @@ def test_a_phone_takes_over_the_secrets_that_a_dead_one_typed_for_a_player_with_
     ben.page.locator("#timeline [data-entry]").first.click()
     ben.sees("a secret until the reveal", "#mend")
     ben.looks_right("secret-kept-elsewhere")
-    ben.tap("Ask for Cleo’s secrets")
+    with ben.page.expect_navigation():
+        ben.tap("Ask for Cleo’s secrets")
     ben.sees("You have asked")
     ben.looks_right("secrets-asked-for")
     host.sees("asks to see and keep")

@@ -114,6 +114,7 @@ def test_dice_from_a_cup_are_unsure_without_the_flag_and_sure_with_it(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(b"notes", "damaged"), (gzip.compress(b'{"observations": 2}\n'), "format that this release knows")],
+    ids=["text", "a newer format"],
 )
 def test_a_file_that_holds_no_observations_is_refused_with_the_cause(tmp_path, content, cause):
     (tmp_path / "saved.gz").write_bytes(content)
